@@ -359,6 +359,7 @@ final class StoreServices {
                   creator,
                   updates,
                   edits,
+                  secrets,
                   lists,
                   recorder);
           return new ChangingServices(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Requester;
 import dev.orrery.api.audit.Act;
+import dev.orrery.persistence.database.Database;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Journal;
 import dev.orrery.spi.storage.JournalRow;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -84,5 +86,18 @@ class ActsTest {
   private static List<JournalRow> rowsOf(Storage storage) {
     Journal journal = storage.journal().orElseThrow();
     return journal.rows(0, journal.safePosition());
+  }
+
+  @Test
+  void documentsAreRemovedAPageAtATime() {
+    try (Storage storage = PostgresServer.open(POSTGRES.newDatabase())) {
+      IntStream.range(0, Database.PAGE_ROWS + 10)
+          .parallel()
+          .forEach(number -> storage.documents().add(document("n" + number)));
+
+      storage.documents().removeIf("note", each -> !each.id().endsWith("999"));
+
+      assertThat(storage.documents().list("note")).containsExactly(document("n999"));
+    }
   }
 }

@@ -16,10 +16,16 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.audit.Archive;
+import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.persistence.store.SqlStorage;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.storage.HistoryRemoval;
 import dev.orrery.spi.storage.Storage;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.spi.workflow.WorkflowContext;
 import dev.orrery.testkit.Simulation;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -33,6 +39,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -224,7 +232,7 @@ abstract class ArchiveContract {
   }
 
   /** A store that stops each removal after its first row, as a crash might. */
-  private static Storage removingOneRow(Storage storage) {
+  static Storage removingOneRow(Storage storage) {
     HistoryRemoval real = storage.historyRemoval().orElseThrow();
     HistoryRemoval stopping =
         new HistoryRemoval() {
@@ -253,5 +261,55 @@ abstract class ArchiveContract {
                 throw e.getTargetException();
               }
             });
+  }
+
+  @Test
+  void anInstanceThatASnapshotLeftOutComesBackWhereTheArchiveLeftIt() throws IOException {
+    AtomicReference<Topology> first = new AtomicReference<>();
+    Workflow revive =
+        new Workflow() {
+          @Override
+          public String name() {
+            return "revive";
+          }
+
+          @Override
+          public Next next(WorkflowContext context) {
+            // Enough events for a snapshot, or one for each instance of the first life.
+            Topology topology =
+                Optional.ofNullable(first.get()).orElse(context.layout().topology());
+            List<Step> steps =
+                IntStream.range(0, first.get() == null ? 600 : 1)
+                    .<Step>mapToObj(
+                        i ->
+                            new Step.SetState(
+                                i % 2 == 0 ? InstanceState.STARTED : InstanceState.DELETED))
+                    .toList();
+            Schedule.Builder schedule = Schedule.builder();
+            topology.instances().forEach(each -> schedule.add(each.id(), steps));
+            return context.earlier().isEmpty()
+                ? Next.phase("revive", schedule.build()).changingTo(topology)
+                : Next.success();
+          }
+        };
+    Topology gone;
+    try (Orrery orrery = engines.engine("one", open()).workflow(revive).build()) {
+      engines.create(orrery, ID);
+      gone = await(orrery.deployments().topology(ID));
+      finish(orrery, start(orrery, ID, "install"));
+      finish(orrery, start(orrery, ID, "uninstall"));
+      await(orrery.deployments().delete(ID, false, USER));
+      engines.create(orrery, ID);
+      assertThat(archive(orrery, "first")).isPresent();
+      finish(orrery, start(orrery, ID, "revive"));
+      assertThat(await(orrery.deployments().instances(ID))).hasSize(1);
+    }
+    first.set(gone);
+
+    try (Orrery orrery = engines.engine("two", open()).workflow(revive).build()) {
+      finish(orrery, start(orrery, ID, "revive"));
+
+      assertVerifiesWith(orrery, "first");
+    }
   }
 }

@@ -17,6 +17,7 @@ import dev.orrery.api.audit.Act;
 import dev.orrery.api.audit.Archive;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.feed.FeedEvent;
+import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.persistence.api.Storages;
 import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.plugin.Outcome;
@@ -182,6 +183,27 @@ class FeedTest {
           .extracting(event -> event.row().type())
           .startsWith("history-archived");
       assertThat(await(orrery.verifyAll(Optional.of(before))).faults()).isEmpty();
+    }
+  }
+
+  @Test
+  void eventsThatAnArchiveIsFreeingAreNotGivenToAnEarlierExecution() throws Exception {
+    EnginesFixture bench = new EnginesFixture(folder);
+    Storage storage = newStore("H2");
+    try (Orrery orrery = bench.engine("one", ArchiveContract.removingOneRow(storage)).build();
+        var lagging = StepwiseSubscriber.of(orrery.feed().withoutActs().after(0))) {
+      bench.create(orrery, "shop");
+      String install = start(orrery, "shop", "install");
+      finish(orrery, install);
+      long read = await(orrery.feed().position());
+      assertThat(lagging.until(event -> event.position() == read)).isNotEmpty();
+      finish(orrery, start(orrery, "shop", "uninstall"));
+      assertThat(Archive.create(orrery, "shop", Instant.MAX, folder.resolve("old"), USER))
+          .isPresent();
+      storage.historyRemoval().orElseThrow().removeRows(StreamNames.ofDeployment("shop"), read + 2);
+
+      assertThat(lagging.until(event -> event.type().equals("history-archived")))
+          .noneMatch(event -> event.executionId().equals(Optional.of(install)));
     }
   }
 

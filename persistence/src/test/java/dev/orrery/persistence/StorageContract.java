@@ -367,7 +367,7 @@ abstract class StorageContract {
     assertThat(Digest.of(stored)).isEqualTo(digest);
     assertThat(removal.released()).isEmpty();
 
-    removal.release(List.of(digest), Instant.EPOCH);
+    removal.release(List.of(digest), Optional.empty(), Instant.EPOCH);
     removal.remove(removal.released());
     assertThat(removal.released()).isEmpty();
     assertThat(storage.blobs().getFile(digest)).isEmpty();

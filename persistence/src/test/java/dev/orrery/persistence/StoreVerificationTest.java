@@ -8,16 +8,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.audit.Act;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.api.audit.StoreVerification;
 import dev.orrery.persistence.api.Storages;
 import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.Journal;
 import dev.orrery.spi.storage.Storage;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -75,6 +80,9 @@ class StoreVerificationTest {
       await(orrery.deployments().purge("shop", USER));
       bench.create(orrery, "shop");
       assertThat(verified(orrery, Optional.of(kept))).isNotEqualTo(kept);
+      assertThat(await(orrery.verifyAll(Optional.of(kept))).removals())
+          .map(Act::id)
+          .containsExactly("shop");
       Storages.backUp(source, folder.resolve("backup"));
     }
     Storage target = Storages.inFolder(folder.resolve("data"));
@@ -100,6 +108,16 @@ class StoreVerificationTest {
             "DELETE FROM event_journal WHERE " + purgeAct, "stream @tenant, event \\d+: missing"),
         Arguments.of(
             "DELETE FROM event_journal WHERE deployment_key = 'SHOP'",
+            "'shop': its whole history was removed"),
+        Arguments.of(
+"""
+INSERT INTO event_journal (ordering, persistence_id, sequence_number, writer, write_timestamp, adapter_manifest,
+  event_payload, event_ser_id, event_ser_manifest, deployment_key, ends_write)
+SELECT -9223372036854775808, persistence_id, 1000, '', 0, '',
+  convert_to(replace(convert_from(event_payload, 'UTF8'), '"old"', '"shop"'), 'UTF8'), 0, event_ser_manifest, deployment_key, TRUE
+FROM event_journal WHERE event_ser_manifest = 'deployment-purged';
+DELETE FROM event_journal WHERE deployment_key = 'SHOP'
+""",
             "'shop': its whole history was removed"),
         Arguments.of(
             "DELETE FROM event_journal WHERE persistence_id = '@tenant'", "no act registers"),
@@ -131,6 +149,59 @@ class StoreVerificationTest {
               Optional.of(kept));
 
       assertThat(result.faults().toString()).containsPattern(fault.replace("SHOP", SHOP));
+    }
+  }
+
+  @Test
+  void aCreationWhoseActLiesBeyondTheSafePositionIsLeftToTheNextCheck() {
+    try (Storage storage = PostgresServer.open(POSTGRES.copyOf(original))) {
+      Journal real = storage.journal().orElseThrow().unchecked();
+      long beforeTheAct = real.safePosition() - 1;
+      Journal earlier =
+          (Journal)
+              Proxy.newProxyInstance(
+                  Journal.class.getClassLoader(),
+                  new Class<?>[] {Journal.class},
+                  (proxy, method, arguments) ->
+                      switch (method.getName()) {
+                        case "safePosition" -> beforeTheAct;
+                        case "unchecked" -> proxy;
+                        default -> method.invoke(real, arguments);
+                      });
+
+      StoreVerification result =
+          StoreVerification.of(earlier, storage.history(), storage.blobs(), Optional.empty());
+
+      assertThat(result.faults()).isEmpty();
+      assertThat(result.deployments()).isOne();
+    }
+  }
+
+  @Test
+  void anArchivesActDoesNotExplainTheRemovalOfItsOwnSeal() throws Exception {
+    String url = POSTGRES.copyOf(original);
+    EnginesFixture bench = new EnginesFixture(folder);
+    try (Orrery orrery = bench.engine("four", PostgresServer.open(url)).build();
+        SqlConnection sql = new SqlConnection(DriverManager.getConnection(url))) {
+      sql.execute(
+          "CREATE TABLE replacement AS SELECT * FROM event_journal WHERE deployment_key = '"
+              + SHOP
+              + "'");
+      assertThat(Archive.create(orrery, "shop", Instant.MAX, folder.resolve("archive"), USER))
+          .isPresent();
+      Digest archived = verified(orrery, Optional.of(kept));
+      sql.execute(
+"""
+INSERT INTO removed_seals SELECT ordering, deployment_key, encode(sha256(event_payload), 'hex')
+FROM event_journal WHERE event_ser_manifest = 'sealed' AND deployment_key = 'SHOP';
+DELETE FROM event_journal WHERE deployment_key = 'SHOP';
+UPDATE replacement SET ordering = ordering + 1000;
+INSERT INTO event_journal SELECT * FROM replacement
+"""
+              .replace("SHOP", SHOP));
+
+      assertThat(await(orrery.verifyAll(Optional.of(archived))).faults().toString())
+          .contains("not by a purge or an archive");
     }
   }
 }

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
@@ -181,7 +182,9 @@ class UnusedContentTest {
 
     BlobRemoval removal = storage.blobRemoval().orElseThrow();
     removal.release(
-        List.of(digestOf("old"), digestOf("again")), Instant.now().minus(Duration.ofHours(2)));
+        List.of(digestOf("old"), digestOf("again")),
+        Optional.empty(),
+        Instant.now().minus(Duration.ofHours(2)));
     // Another process has begun an upload.
     storage.blobs().put("again".getBytes(UTF_8));
     await(orrery.blueprints().delete("two"));

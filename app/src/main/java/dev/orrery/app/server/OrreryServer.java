@@ -73,7 +73,7 @@ public final class OrreryServer implements AutoCloseable {
             sessions.routes())
         .flatMap(List::stream)
         .forEach(route -> routes.add(route.under(OWN)));
-    routes.addAll(new RpcRoutes(engine, storage, users, secrecy).all());
+    routes.addAll(new RpcRoutes(engine, storage, users, config).all());
     listener =
         new HttpListener(
             settings,

@@ -2,7 +2,7 @@ package dev.orrery.app.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.orrery.app.Main;
+import dev.orrery.app.fixture.ChildJvm;
 import dev.orrery.app.fixture.CliFixture;
 import dev.orrery.app.fixture.CommandResult;
 import dev.orrery.app.fixture.OrreryProcess;
@@ -47,12 +47,8 @@ class ClusterExampleTest {
       socket.close();
     }
     String launcher =
-        "#!/bin/sh\nexec '%s/bin/java' -XX:TieredStopAtLevel=1 -XX:+UseSerialGC '-Dlauncher.settings=%s' %s \"$@\"\n";
-    Path orrery =
-        Files.writeString(
-            folder.resolve("orrery"),
-            launcher.formatted(
-                System.getProperty("java.home"), CliFixture.SETTINGS, Main.class.getName()));
+        "#!/bin/sh\nexec '%s' \"$@\"\n".formatted(String.join("' '", ChildJvm.command()));
+    Path orrery = Files.writeString(folder.resolve("orrery"), launcher);
     assertThat(orrery.toFile().setExecutable(true)).isTrue();
   }
 
@@ -130,7 +126,7 @@ class ClusterExampleTest {
             .redirectError(err.toFile());
     builder.environment().keySet().removeIf(name -> name.startsWith("ORRERY_"));
     builder.environment().put("ORRERY", folder.resolve("orrery").toString());
-    builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+
     builder
         .environment()
         .put("PORTS", ports.stream().map(String::valueOf).collect(Collectors.joining(" ")));

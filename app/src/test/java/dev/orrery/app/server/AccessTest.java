@@ -84,7 +84,7 @@ class AccessTest extends WithServer {
       viewer: executions/workflows, plugins/list, plugins/providerContext
       viewer: store/givesContent, audits/events, audits/state, audits/diff, audits/why, audits/verify
       viewer: audits/executions, audits/timeline, audits/compare, audits/inputs
-      operator: store/content, plugins/install, plugins/delete
+      operator: store/content, store/sensitiveNames, plugins/install, plugins/delete
       admin: plugins/setProviderContext, lists/acts
       """;
 

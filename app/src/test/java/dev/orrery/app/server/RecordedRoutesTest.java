@@ -3,10 +3,14 @@ package dev.orrery.app.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.orrery.api.Arguments;
 import dev.orrery.api.audit.Act;
+import dev.orrery.api.audit.Archive;
+import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.app.fixture.OrreryProcess;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.route.Route;
+import dev.orrery.rest.support.Futures;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.SealedAct;
 import java.net.URLEncoder;
@@ -16,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -210,6 +215,65 @@ class RecordedRoutesTest {
         .singleElement()
         .returns("word", Act::id)
         .returns("operator", Act::requestedBy);
+  }
+
+  @Test
+  void aSecretThatAFunctionReadsForSomeoneIsOnTheRecord() {
+    admin.send("PUT secrets/word", "{'value': 'hush'}").is(200);
+    deploy("node_templates: {a: {type: cloudify.nodes.Root}}");
+    String id = Futures.await(server.engine.deployments().instances("shop")).get(0).id();
+    admin
+        .send(
+            "PATCH node-instances/" + id + "?force=true",
+            "{'runtime_properties': {'p': {'get_secret': 'word'}}}")
+        .is(200);
+
+    server.as(Role.OPERATOR).get("node-instances/" + id + "?_evaluate_functions=true");
+
+    assertThat(actsOfKind("secret-read"))
+        .singleElement()
+        .returns("word", Act::id)
+        .returns("operator", Act::requestedBy);
+  }
+
+  @Test
+  void aDefaultScheduleIsOnTheRecord() {
+    deploy(
+"""
+node_templates: {a: {type: cloudify.nodes.Root}}
+deployment_settings: {default_schedules: {nightly: {workflow: install, since: '+1 day', recurrence: 1 day}}}
+""");
+
+    assertThat(actsOfKind("schedule-created"))
+        .singleElement()
+        .returns(Optional.of("shop"), Act::deploymentId)
+        .returns("admin", Act::requestedBy);
+  }
+
+  @Test
+  void anArchivedUpdateIsStillListed() {
+    deploy("inputs: {size: {default: 1}}\nnode_templates: {a: {type: cloudify.nodes.Root}}");
+    UpdateRequest request =
+        UpdateRequest.of("shop", "ada").withInputs(Arguments.none().withText("size", "2"));
+    String id = Futures.await(server.engine.deployments().update(request)).value().execution().id();
+    Futures.await(server.engine.executions().drive(id));
+    assertThat(Archive.create(server.engine, "shop", Instant.MAX, folder.resolve("old"), "ada"))
+        .isPresent();
+
+    assertThat(admin.get("deployment-updates").at("/items/0/execution_id").asText()).isEqualTo(id);
+  }
+
+  private void deploy(String body) {
+    byte[] archive = ApiClient.zip("blueprint.yaml", ShopBlueprint.HEAD.formatted("") + body);
+    admin.upload("shop", archive, "{}").is(201);
+    admin.send("PUT deployments/shop", "{'blueprint_id': 'shop'}").is(201);
+  }
+
+  private List<Act> actsOfKind(String kind) {
+    return rowsAfter(0).stream()
+        .filter(row -> row.type().equals(kind))
+        .map(row -> SealedAct.read(row).act())
+        .toList();
   }
 
   @Test

@@ -93,7 +93,9 @@ class RpcMethodsTest {
     List<String> notCallable = new ArrayList<>();
     try (Storage storage = Storages.inFolder(folder.resolve("data"));
         HttpListener server =
-            serve(RpcRoutes.forLocalServer(engine, storage, recording(UserStore.class)));
+            serve(
+                RpcRoutes.forLocalServer(
+                    engine, storage, recording(UserStore.class), ConfigFactory.empty()));
         RemoteOrrery secondCommand =
             clientOf(server, Optional.of(new CommandEnvironment(Map.of(), "/")));
         RemoteOrrery plain = clientOf(server, Optional.empty());

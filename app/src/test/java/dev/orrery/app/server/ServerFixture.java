@@ -68,7 +68,7 @@ public final class ServerFixture implements AutoCloseable {
   }
 
   RpcMethods calls() {
-    return new RpcMethods(engine, storage, users, AuthenticatedUser.NOBODY);
+    return new RpcMethods(engine, storage, users, ConfigFactory.empty(), AuthenticatedUser.NOBODY);
   }
 
   /** The user is named as the role is. */

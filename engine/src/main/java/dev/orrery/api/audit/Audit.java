@@ -71,6 +71,11 @@ public interface Audit {
     return this;
   }
 
+  /** The same audit, which also masks the names that these rules make sensitive. */
+  default Audit masking(Secrecy names) {
+    return this;
+  }
+
   /**
    * Passes on each value that a runtime property has had, oldest first. A value that a proxy
    * inherited is followed into its producer's history.

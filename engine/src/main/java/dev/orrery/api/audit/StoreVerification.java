@@ -13,10 +13,17 @@ import java.util.Optional;
  *
  * @param events how many of the deployments' were read, seals included
  * @param digest vouches for every seal and act so far, and is the one to keep
+ * @param removals the purges and archives since the expected digest. Of what they took, only the
+ *     hashes could be checked
  * @param faults the first {@link #MOST_FAULTS} things that are wrong
  */
 public record StoreVerification(
-    long deployments, long events, long acts, Digest digest, List<Finding> faults) {
+    long deployments,
+    long events,
+    long acts,
+    Digest digest,
+    List<Act> removals,
+    List<Finding> faults) {
   public static final int MOST_FAULTS = 100;
 
   /** A fault, and the deployment that has it, if it is one's. */
@@ -29,6 +36,7 @@ public record StoreVerification(
   }
 
   public StoreVerification {
+    removals = List.copyOf(removals);
     faults = List.copyOf(faults);
   }
 

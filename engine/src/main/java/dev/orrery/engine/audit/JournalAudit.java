@@ -80,7 +80,7 @@ public final class JournalAudit implements Audit {
     return new JournalAudit(ExportReader.open(file), id -> Optional.empty());
   }
 
-  /** The same audit, which also masks the names that an engine's settings make sensitive. */
+  @Override
   public Audit masking(Secrecy names) {
     return new JournalAudit(source, others, new Disclosure(names, disclosure.textOfFiles()));
   }

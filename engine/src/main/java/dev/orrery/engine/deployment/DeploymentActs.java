@@ -4,7 +4,10 @@ import dev.orrery.api.Requester;
 import dev.orrery.api.audit.Act;
 import dev.orrery.api.audit.Archive;
 import dev.orrery.engine.store.journal.EventCodec;
+import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.StoredEvent;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,26 +21,42 @@ public final class DeploymentActs {
 
   private DeploymentActs() {}
 
-  public static Optional<Act> alongside(StoredEvent stored) {
+  public static List<Act> alongside(StoredEvent stored) {
     if (!TYPES.contains(stored.type())) {
-      return Optional.empty();
+      return List.of();
     }
     DeploymentEvent event = DeploymentEvent.CODEC.decode(stored.type(), stored.payload());
     if (event instanceof DeploymentEvent.DeploymentPurged purged) {
-      return Optional.of(of(Act.Action.PURGED, purged.deploymentId(), purged));
+      return List.of(of(Act.Action.PURGED, purged.deploymentId(), purged));
     }
     if (event instanceof DeploymentEvent.HistoryArchived archived) {
       Archive archive = archived.archive();
-      return Optional.of(
+      return List.of(
           of(Act.Action.ARCHIVED, archived.deploymentId(), archived)
               .withDetail("%s (SHA-256 %s)".formatted(archive.file(), archive.export())));
     }
     var created = (DeploymentEvent.DeploymentCreated) event;
-    return Optional.of(of(Act.Action.REGISTERED, created.deploymentId(), created));
+    List<Act> acts =
+        new ArrayList<>(List.of(of(Act.Action.REGISTERED, created.deploymentId(), created)));
+    for (Listing listing : stored.listings()) {
+      if (listing instanceof Listing.AddDocument add
+          && add.document().kind().equals(Act.Subject.SCHEDULE.label())) {
+        acts.add(
+            of(Act.Subject.SCHEDULE, Act.Action.CREATED, add.document().id(), created)
+                .in(created.deploymentId())
+                .withDetail("from default_schedules"));
+      }
+    }
+    return acts;
   }
 
   private static Act of(Act.Action action, String id, DeploymentEvent.Requested event) {
+    return of(Act.Subject.DEPLOYMENT, action, id, event);
+  }
+
+  private static Act of(
+      Act.Subject subject, Act.Action action, String id, DeploymentEvent.Requested event) {
     Requester by = new Requester(event.requestedBy(), event.reason(), Optional.empty());
-    return Act.of(Act.Subject.DEPLOYMENT, action, id, by, event.at());
+    return Act.of(subject, action, id, by, event.at());
   }
 }

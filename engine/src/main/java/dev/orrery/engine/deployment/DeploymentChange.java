@@ -20,12 +20,20 @@ import java.util.function.Supplier;
 public sealed interface DeploymentChange {
   DeploymentDecision decide(String id, Deployment state, Instant now);
 
-  /** A change whose request had an idempotency key, which is stored in the same write. */
-  record WithReceipt(DeploymentChange change, Documents.Document receipt)
+  /**
+   * A change whose request had an idempotency key, which is stored in the same write.
+   *
+   * @param version of the stream, at which there was no such receipt
+   */
+  record WithReceipt(DeploymentChange change, Documents.Document receipt, long version)
       implements DeploymentChange {
     /** Prepares the change, unless the request is a repeat. It may block. */
     public static Optional<DeploymentChange> once(
-        Receipt receipt, Supplier<Optional<DeploymentChange>> prepare) {
+        Receipt receipt, Supplier<Deployment> state, Supplier<Optional<DeploymentChange>> prepare) {
+      if (receipt.document().isEmpty()) {
+        return prepare.get();
+      }
+      long version = state.get().head().version();
       if (receipt.isRepeat()) {
         return Optional.empty();
       }
@@ -33,16 +41,14 @@ public sealed interface DeploymentChange {
       if (change.isEmpty()) {
         receipt.store();
       }
-      return change.map(
-          bare ->
-              receipt
-                  .document()
-                  .<DeploymentChange>map(it -> new WithReceipt(bare, it))
-                  .orElse(bare));
+      return change.map(bare -> new WithReceipt(bare, receipt.document().get(), version));
     }
 
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      if (state.head().version() != version) {
+        return DeploymentDecision.stale();
+      }
       DeploymentDecision decision = change.decide(id, state, now);
       List<Listing> listings = new ArrayList<>(decision.alongside());
       listings.add(new Listing.AddDocument(receipt));

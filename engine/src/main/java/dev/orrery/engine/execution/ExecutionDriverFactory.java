@@ -103,18 +103,20 @@ public record ExecutionDriverFactory(
               state,
               new SegmentDispatcher(actors, timers, delays, execution),
               new NextPhaseRequester(deployment, states, planner, children, planning),
-              now -> CompletableFuture.supplyAsync(() -> loadPhase(now, memory), blocking),
+              now -> CompletableFuture.supplyAsync(() -> loadPhase(now, states, memory), blocking),
               ended -> stateLoader.ended(ended, states),
               memory,
               watchers);
         });
   }
 
-  private SegmentDispatcher.Phase loadPhase(Deployment state, HeapBudget.Reservation memory) {
+  private SegmentDispatcher.Phase loadPhase(
+      Deployment state, InstanceStates states, HeapBudget.Reservation memory) {
     memory.take(contents.layout(state.topology()).topology());
     List<PlannedPhase> phases = state.latest().orElseThrow().phases();
     int index = phases.size() - 1;
     Schedule schedule = contents.schedule(phases.get(index).schedule());
+    stateLoader.recallArchived(state, states);
     return new SegmentDispatcher.Phase(
         index, schedule, contexts.of(state, schedule), new ReadySegments(schedule));
   }

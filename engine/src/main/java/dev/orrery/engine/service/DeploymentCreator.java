@@ -81,7 +81,9 @@ public record DeploymentCreator(
                       () -> blueprintId,
                       () -> contents.plan(blueprints.require(blueprintId).plan()));
               return DeploymentChange.WithReceipt.once(
-                  receipt, () -> creation(blueprintId, request));
+                  receipt,
+                  () -> stateLoader.deploymentOf(id),
+                  () -> creation(blueprintId, request));
             })
         .thenCompose(
             done ->
@@ -138,7 +140,8 @@ public record DeploymentCreator(
   private Optional<DeploymentChange> adoptionOnce(
       CompiledBundle compiled, DeploymentRequest request) {
     Receipt receipt = receiptOf(request, () -> LocalBlueprints.contentOf(compiled), compiled::plan);
-    return DeploymentChange.WithReceipt.once(receipt, () -> adoption(compiled, request));
+    return DeploymentChange.WithReceipt.once(
+        receipt, () -> stateLoader.deploymentOf(request.id()), () -> adoption(compiled, request));
   }
 
   /** The request that makes the deployment match, unless it does already. */

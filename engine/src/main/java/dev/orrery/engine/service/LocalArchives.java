@@ -5,6 +5,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.Requester;
 import dev.orrery.api.audit.Archive;
 import dev.orrery.engine.audit.ArchiveCheck;
+import dev.orrery.engine.audit.OwnContent;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.DeploymentEvent;
@@ -100,6 +101,7 @@ record LocalArchives(
     List<String> executions = new ArrayList<>();
     Set<Digest> content = new HashSet<>();
     Set<Digest> fileLists = new HashSet<>();
+    Set<Digest> ownContent = new HashSet<>();
     Consumer<ReferencedContent> note =
         named -> {
           content.addAll(named.content());
@@ -115,7 +117,7 @@ record LocalArchives(
                 return;
               }
               JournalEntry entry = JournalEntry.read(row);
-              content.addAll(entry.content());
+              ownContent.addAll(OwnContent.namedBy(entry, contents));
               if (entry instanceof JournalEntry.OfDeployment own) {
                 note.accept(own.event().references());
               }
@@ -128,7 +130,8 @@ record LocalArchives(
                     .forEach(note);
               }
             });
-    unused.releaseArchived(content, fileLists);
+    content.removeAll(ownContent);
+    unused.releaseArchived(key, ownContent, content, fileLists);
     removal.removeLogs(executions);
     removal.removeRows(key, end);
     return end;

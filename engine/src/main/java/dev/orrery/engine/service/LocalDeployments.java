@@ -51,6 +51,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -71,6 +73,7 @@ public record LocalDeployments(
     DeploymentCreator creator,
     LocalUpdates updates,
     LocalEdits edits,
+    LocalSecrets secrets,
     LocalLists lists,
     Recorder recorder)
     implements Deployments {
@@ -268,20 +271,27 @@ public record LocalDeployments(
     values.entries().forEach((name, value) -> expressions.put(name, Expression.parse(value)));
     Scope scope = self.map(Scope::node).orElseGet(Scope::deployment);
     return client.call(
-        () ->
-            read(
-                id,
-                (replay, layout) ->
-                    marked(
-                        id,
-                        DeploymentReplay.evaluate(
-                            layout, expressions, scope, functions.factsOf(replay)))));
+        () -> {
+          Set<String> secretsRead = new TreeSet<>();
+          Outputs evaluated =
+              read(
+                  id,
+                  (replay, layout) ->
+                      DeploymentReplay.evaluate(
+                          layout, expressions, scope, functions.factsOf(replay, secretsRead::add)));
+          secretsRead.forEach(secrets::recordReading);
+          return marked(id, evaluated);
+        });
   }
 
   private CompletionStage<Void> submit(
       String id, List<?> request, Supplier<Optional<DeploymentChange>> prepare) {
     Receipt receipt = recorder.receipt(Act.Subject.DEPLOYMENT, id, () -> request);
-    return client.submit(id, () -> DeploymentChange.WithReceipt.once(receipt, prepare));
+    return client.submit(
+        id,
+        () ->
+            DeploymentChange.WithReceipt.once(
+                receipt, () -> stateLoader.deploymentOf(id), prepare));
   }
 
   private Outputs marked(String id, Outputs all) {

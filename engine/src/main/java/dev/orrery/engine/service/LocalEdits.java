@@ -26,15 +26,15 @@ public record LocalEdits(
     Secrecy secrecy = vault.of(edit.deploymentId());
     return executions
         .startOnce(
-            edit.deploymentId(),
+            ExecutionRequest.of(edit.deploymentId(), EditInstance.NAME, edit.requestedBy()),
             () ->
                 List.of(
                     EditInstance.parametersOf(
-                        edit, Value.Dict.EMPTY, value -> secrecy.encrypt(secrecy.mark(value)))),
-            () ->
-                executions.start(
-                    ExecutionRequest.of(edit.deploymentId(), EditInstance.NAME, edit.requestedBy()),
-                    replay -> resolve(edit, replay)))
+                        edit, Value.Dict.EMPTY, value -> secrecy.encrypt(secrecy.mark(value))),
+                    edit.runtimeProperties().isPresent()),
+            () -> {},
+            replay -> resolve(edit, replay),
+            Optional.empty())
         .thenCompose(started -> executions.drive(started.id()));
   }
 

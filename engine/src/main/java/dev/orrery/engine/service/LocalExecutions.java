@@ -116,34 +116,45 @@ public final class LocalExecutions implements Executions {
    * Starts an execution whose parameters depend on the deployment's state, so that a repeat of the
    * request would have others.
    *
-   * @param request what the caller asked for
+   * @param asked what the caller asked for
+   * @param before runs first, unless the request is a repeat. It may block
    */
   CompletionStage<ExecutionInfo> startOnce(
-      String deploymentId,
-      Supplier<List<?>> request,
-      Supplier<CompletionStage<ExecutionInfo>> start) {
+      ExecutionRequest request,
+      Supplier<List<?>> asked,
+      Runnable before,
+      Function<DeploymentReplay, WorkflowRegistry.Resolved> resolve,
+      Optional<CommandEnvironment> environment) {
+    String deploymentId = request.deploymentId();
     Optional<String> key = recorder.by().idempotencyKey();
-    if (key.isEmpty()) {
-      return start.get();
-    }
+    record Keyed(String id, Receipt receipt) {}
     return client
-        .call(() -> recorder.receipt(Act.Subject.EXECUTION, deploymentId, request))
+        .call(
+            () -> {
+              String id =
+                  key.map(it -> keys.executionIdFor(it, deploymentId)).orElseGet(specs::newId);
+              Receipt receipt = recorder.receipt(Act.Subject.EXECUTION, deploymentId, asked);
+              // In this order, since an execution and its receipt are stored together.
+              boolean taken = key.isPresent() && catalog.execution(id).isPresent();
+              if (!receipt.isRepeat()) {
+                if (taken) {
+                  throw Receipt.keyReused();
+                }
+                before.run();
+              }
+              return new Keyed(id, receipt);
+            })
         .thenCompose(
-            receipt ->
-                client
-                    .call(receipt::isRepeat)
-                    .thenCompose(
-                        repeat ->
-                            repeat
-                                ? client.call(
-                                    () -> require(keys.executionIdFor(key.get(), deploymentId)))
-                                : start
-                                    .get()
-                                    .thenCompose(
-                                        started ->
-                                            client
-                                                .run(receipt::store)
-                                                .thenApply(stored -> started))));
+            keyed -> {
+              String id = keyed.id();
+              var change = once(deploymentId, keyed.receipt(), () -> prepare(id, request, resolve));
+              return withEnvironment(
+                  environment,
+                  deploymentId,
+                  id,
+                  request.causedBy(),
+                  () -> submit(deploymentId, id, change));
+            });
   }
 
   @Override
@@ -155,12 +166,6 @@ public final class LocalExecutions implements Executions {
   public CompletionStage<ExecutionInfo> start(
       ExecutionRequest request, CommandEnvironment environment) {
     return start(request, replay -> specs.resolve(request, replay), Optional.of(environment));
-  }
-
-  /** Starts the engine's workflow of that name, even if the blueprint has one of its own. */
-  CompletionStage<ExecutionInfo> startRegistered(
-      ExecutionRequest request, Optional<CommandEnvironment> environment) {
-    return start(request, replay -> specs.resolveRegistered(request), environment);
   }
 
   CompletionStage<ExecutionInfo> start(
@@ -378,8 +383,8 @@ public final class LocalExecutions implements Executions {
                     execution.deploymentId(),
                     id,
                     once(
-                        id + "/" + how.label(),
-                        List.of(),
+                        execution.deploymentId(),
+                        recorder.receipt(Act.Subject.EXECUTION, id + "/" + how.label(), List::of),
                         () -> cancellation(execution, how, requestedBy))));
   }
 
@@ -394,9 +399,10 @@ public final class LocalExecutions implements Executions {
   }
 
   private Supplier<Optional<DeploymentChange>> once(
-      String object, List<?> request, Supplier<Optional<DeploymentChange>> prepare) {
-    Receipt receipt = recorder.receipt(Act.Subject.EXECUTION, object, () -> request);
-    return () -> DeploymentChange.WithReceipt.once(receipt, prepare);
+      String deploymentId, Receipt receipt, Supplier<Optional<DeploymentChange>> prepare) {
+    return () ->
+        DeploymentChange.WithReceipt.once(
+            receipt, () -> stateLoader.deploymentOf(deploymentId), prepare);
   }
 
   @Override
@@ -416,11 +422,10 @@ public final class LocalExecutions implements Executions {
       boolean resetOperations,
       String requestedBy,
       Optional<CommandEnvironment> environment) {
+    Receipt receipt =
+        recorder.receipt(Act.Subject.EXECUTION, id + "/resume", () -> List.of(resetOperations));
     Supplier<Optional<DeploymentChange>> change =
-        once(
-            id + "/resume",
-            List.of(resetOperations),
-            () -> resumption(require(id), resetOperations, requestedBy));
+        () -> resumption(require(id), resetOperations, requestedBy);
     return client
         .call(() -> readable(require(id)))
         .thenCompose(
@@ -430,7 +435,11 @@ public final class LocalExecutions implements Executions {
                     execution.deploymentId(),
                     id,
                     execution.causedBy(),
-                    () -> submit(execution.deploymentId(), id, change)));
+                    () ->
+                        submit(
+                            execution.deploymentId(),
+                            id,
+                            once(execution.deploymentId(), receipt, change))));
   }
 
   private Optional<DeploymentChange> resumption(

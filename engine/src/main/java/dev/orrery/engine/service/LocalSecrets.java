@@ -87,12 +87,17 @@ public record LocalSecrets(
     return client.call(
         () -> {
           String value = vault.secret(key).orElseThrow(() -> missing(key));
-          if (recordsReads) {
-            Act reading = recorder.act(Act.Subject.SECRET, Act.Action.READ, key);
-            storage.journal().ifPresent(journal -> journal.append(reading));
-          }
+          recordReading(key);
           return value;
         });
+  }
+
+  /** Comes before the value is given out. It blocks. */
+  void recordReading(String key) {
+    if (recordsReads) {
+      Act reading = recorder.act(Act.Subject.SECRET, Act.Action.READ, key);
+      storage.journal().ifPresent(journal -> journal.append(reading));
+    }
   }
 
   @Override

@@ -91,13 +91,13 @@ public record LocalUpdates(
   private CompletionStage<ExecutionInfo> start(
       Checked checked, UpdateRequest request, Optional<CommandEnvironment> environment) {
     ExecutionRequest execution = execution(request, checked.target());
+    // The engine's own workflow runs, even if the blueprint has one of that name.
     return executions.startOnce(
-        request.deploymentId(),
+        execution,
         () -> List.of(specs.resolveRegistered(execution).parameters(), checked.target().files()),
-        () ->
-            client
-                .run(() -> upload(checked, request))
-                .thenCompose(stored -> executions.startRegistered(execution, environment)));
+        () -> upload(checked, request),
+        replay -> specs.resolveRegistered(execution),
+        environment);
   }
 
   private void upload(Checked checked, UpdateRequest request) {

@@ -4,6 +4,7 @@ import dev.orrery.api.Digest;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -12,11 +13,15 @@ import java.util.function.Consumer;
  * a release.
  */
 public interface BlobRemoval {
-  /** Content that may have no user left. */
-  record Released(Digest digest, Instant at) {}
+  /**
+   * Content that may have no user left.
+   *
+   * @param owner the key of the only deployment that can name it
+   */
+  record Released(Digest digest, Optional<String> owner, Instant at) {}
 
   /** Replaces any earlier release of that content. */
-  void release(Collection<Digest> content, Instant now);
+  void release(Collection<Digest> content, Optional<String> owner, Instant now);
 
   List<Released> released();
 

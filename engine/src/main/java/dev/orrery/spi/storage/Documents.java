@@ -2,6 +2,7 @@ package dev.orrery.spi.storage;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Small records that are not events, such as schedules and users. Every write is durable. */
 public interface Documents {
@@ -29,6 +30,11 @@ public interface Documents {
 
   /** In order of id. */
   List<Document> list(String kind);
+
+  /** Removes those of a kind that the test picks. It need not hold them all in memory. */
+  default void removeIf(String kind, Predicate<Document> test) {
+    list(kind).stream().filter(test).forEach(each -> remove(kind, each.id()));
+  }
 
   /** Tells these from a copy that was made with the database's own tools, under another name. */
   default String databaseName() {

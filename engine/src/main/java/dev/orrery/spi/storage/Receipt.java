@@ -61,9 +61,7 @@ public record Receipt(Documents documents, Optional<Documents.Document> document
   }
 
   public static void removeExpired(Documents documents, Instant now) {
-    documents.list(KIND).stream()
-        .filter(each -> read(each).at().plus(KEPT_FOR).isBefore(now))
-        .forEach(each -> documents.remove(KIND, each.id()));
+    documents.removeIf(KIND, each -> read(each).at().plus(KEPT_FOR).isBefore(now));
   }
 
   private static Stored read(Documents.Document document) {

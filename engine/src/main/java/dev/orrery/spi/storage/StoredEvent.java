@@ -3,7 +3,6 @@ package dev.orrery.spi.storage;
 import dev.orrery.api.audit.Act;
 import dev.orrery.engine.deployment.DeploymentActs;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * An event as the journal gets it.
@@ -17,8 +16,8 @@ public record StoredEvent(String type, String payload, List<Listing> listings) {
     listings = List.copyOf(listings);
   }
 
-  /** The act that a store with a {@link Journal} appends in this event's transaction. */
-  public Optional<Act> act() {
+  /** The acts that a store with a {@link Journal} appends in this event's transaction. */
+  public List<Act> acts() {
     return DeploymentActs.alongside(this);
   }
 }

@@ -58,7 +58,10 @@ public final class DataSourceBackend implements DatabaseBackend {
     try {
       SqlConnection sql = new SqlConnection(connection);
       requireDurable(connection.getMetaData(), sql);
+      // H2 commits each change of a table by itself, but this keeps a migration's rows together.
+      connection.setAutoCommit(false);
       SchemaMigrator.migrate(sql, name(), script -> script);
+      connection.setAutoCommit(true);
       sync(sql);
       keptOpen = sql;
     } catch (SQLException | RuntimeException e) {

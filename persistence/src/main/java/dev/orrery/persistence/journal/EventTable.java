@@ -177,7 +177,7 @@ public final class EventTable implements History {
     for (Listing listing : event.listings()) {
       lister.apply(listing, sql);
     }
-    event.act().ifPresent(act -> ActTable.appendLast(act, database.backend(), sql));
+    event.acts().forEach(act -> ActTable.appendLast(act, database.backend(), sql));
   }
 
   private JournalRow row(ResultSet result) throws SQLException {

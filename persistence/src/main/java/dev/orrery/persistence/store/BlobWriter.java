@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.zip.CRC32C;
 
@@ -116,7 +117,7 @@ final class BlobWriter {
       int from = start;
       database.write(
           sql -> {
-            SqlBlobRemoval.renew(digest.hex(), Instant.now(), sql);
+            SqlBlobRemoval.renew(digest.hex(), Optional.empty(), Instant.now(), sql);
             return insert(digest, from, parts, sql);
           });
     }

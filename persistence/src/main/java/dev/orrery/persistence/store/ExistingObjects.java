@@ -76,7 +76,8 @@ public final class ExistingObjects {
   /** One damaged history must not keep the store from opening. An audit names it. */
   private static Optional<String> idIn(String payload) {
     try {
-      return new StoredEvent("deployment-created", payload, List.of()).act().map(Act::id);
+      return new StoredEvent("deployment-created", payload, List.of())
+          .acts().stream().map(Act::id).findFirst();
     } catch (IllegalArgumentException damaged) {
       return Optional.empty();
     }

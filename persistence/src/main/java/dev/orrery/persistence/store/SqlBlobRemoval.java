@@ -27,23 +27,33 @@ record SqlBlobRemoval(Database database, boolean isShared) implements BlobRemova
       """;
 
   @Override
-  public void release(Collection<Digest> content, Instant now) {
+  public void release(Collection<Digest> content, Optional<String> owner, Instant now) {
     // In one order, so that two nodes cannot wait for each other's rows.
     List<String> digests = content.stream().map(Digest::hex).distinct().sorted().toList();
     database.writeDurably(
         sql -> {
           for (String digest : digests) {
-            renew(digest, now, sql);
+            renew(digest, owner, now, sql);
           }
           return true;
         });
   }
 
   /** The row's lock keeps apart those who store and remove that content. */
-  static void renew(String digest, Instant now, SqlConnection sql) throws SQLException {
+  static void renew(String digest, Optional<String> owner, Instant now, SqlConnection sql)
+      throws SQLException {
     long at = now.toEpochMilli();
-    if (sql.update("UPDATE released_blobs SET released_at = ? WHERE digest = ?", at, digest) == 0) {
-      sql.update("INSERT INTO released_blobs (digest, released_at) VALUES (?, ?)", digest, at);
+    if (sql.update(
+            "UPDATE released_blobs SET released_at = ?, owner = ? WHERE digest = ?",
+            at,
+            owner.orElse(null),
+            digest)
+        == 0) {
+      sql.update(
+          "INSERT INTO released_blobs (digest, released_at, owner) VALUES (?, ?, ?)",
+          digest,
+          at,
+          owner.orElse(null));
     }
   }
 
@@ -60,6 +70,7 @@ record SqlBlobRemoval(Database database, boolean isShared) implements BlobRemova
                 row ->
                     new Released(
                         new Digest(row.getString("digest")),
+                        Optional.ofNullable(row.getString("owner")),
                         ColumnCodecs.instant(row, "released_at"))));
   }
 
@@ -98,7 +109,7 @@ record SqlBlobRemoval(Database database, boolean isShared) implements BlobRemova
                 sql.update("DELETE FROM blob_parts WHERE digest = ? AND part < ?", digest, end)
                     - 1);
         if (BlobReader.count(each.digest(), sql) > 0) {
-          renew(digest, each.at(), sql);
+          renew(digest, each.owner(), each.at(), sql);
           break;
         }
       }

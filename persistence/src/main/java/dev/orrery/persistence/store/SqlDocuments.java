@@ -9,6 +9,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The table {@code documents}. */
 record SqlDocuments(Database database, RecordedWrites writes) implements Documents {
@@ -109,5 +110,28 @@ record SqlDocuments(Database database, RecordedWrites writes) implements Documen
                 "SELECT * FROM documents WHERE kind = ? ORDER BY kind, id",
                 SqlDocuments::read,
                 kind));
+  }
+
+  @Override
+  public void removeIf(String kind, Predicate<Document> test) {
+    for (List<Document> page = pageAfter(kind, "");
+        !page.isEmpty();
+        page = pageAfter(kind, page.get(page.size() - 1).id())) {
+      List<Document> picked = page.stream().filter(test).toList();
+      if (!picked.isEmpty()) {
+        writes.write(
+            sql -> {
+              for (Document each : picked) {
+                sql.later("DELETE FROM documents WHERE kind = ? AND id = ?", kind, each.id());
+              }
+              return true;
+            });
+      }
+    }
+  }
+
+  private List<Document> pageAfter(String kind, String id) {
+    String query = "SELECT * FROM documents WHERE kind = ? AND id > ? ORDER BY kind, id LIMIT ?";
+    return database.read(sql -> sql.list(query, SqlDocuments::read, kind, id, Database.PAGE_ROWS));
   }
 }

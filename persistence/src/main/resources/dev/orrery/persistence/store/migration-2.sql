@@ -15,7 +15,8 @@ CREATE TABLE IF NOT EXISTS removed_seals (
 
 CREATE TABLE IF NOT EXISTS released_blobs (
   digest VARCHAR PRIMARY KEY,
-  released_at BIGINT NOT NULL
+  released_at BIGINT NOT NULL,
+  owner VARCHAR
 );
 
 -- Projections. They are made from the journal, so backups leave them out.

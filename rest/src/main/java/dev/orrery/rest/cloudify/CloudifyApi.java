@@ -53,8 +53,15 @@ public final class CloudifyApi {
 
   /** Recognises sensitive values by the names in these settings. It has no key. */
   public static Secrecy secrecyOf(Config settings) {
-    String more = settings.hasPath(SENSITIVE_NAMES) ? settings.getString(SENSITIVE_NAMES) : "";
-    return Secrecy.keyless(Pattern.compile(more, Pattern.CASE_INSENSITIVE));
+    return secrecyOf(sensitiveNamesIn(settings));
+  }
+
+  public static Secrecy secrecyOf(String sensitiveNames) {
+    return Secrecy.keyless(Pattern.compile(sensitiveNames, Pattern.CASE_INSENSITIVE));
+  }
+
+  public static String sensitiveNamesIn(Config settings) {
+    return settings.hasPath(SENSITIVE_NAMES) ? settings.getString(SENSITIVE_NAMES) : "";
   }
 
   public List<Route> routes() {

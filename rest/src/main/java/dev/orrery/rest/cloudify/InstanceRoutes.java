@@ -43,7 +43,7 @@ record InstanceRoutes(Orrery engine) {
           each ->
               FunctionEvaluation.of(
                   each.runtimeProperties(),
-                  engine.deployments(),
+                  request.on(engine).deployments(),
                   each.deploymentId(),
                   Optional.of(each.id())));
     }

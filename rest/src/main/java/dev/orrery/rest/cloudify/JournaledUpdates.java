@@ -51,6 +51,19 @@ final class JournaledUpdates {
 
   private UpdateRoutes.Update read(ExecutionInfo execution) {
     Audit audit = await(engine.audit(execution.deploymentId()));
+    RequestFields asked = new RequestFields(execution.parameters());
+    Value.Dict given = asked.object("inputs").orElse(Value.Dict.EMPTY);
+    if (audit.archive().isPresent()
+        && audit.executions().stream().noneMatch(each -> each.id().equals(execution.id()))) {
+      // Its events are archived, so only its request is known.
+      String blueprintId = execution.blueprintId();
+      return updateOf(
+          execution,
+          blueprintId,
+          asked.text("blueprint_id").orElse(blueprintId),
+          Value.none(),
+          given);
+    }
     LongSummaryStatistics positions = new LongSummaryStatistics();
     audit.events(
         EventFilter.ALL
@@ -60,16 +73,28 @@ final class JournaledUpdates {
     Snapshot before = audit.state(Moment.at(positions.getMin()));
     Snapshot after = audit.state(Moment.at(positions.getMax()));
     // Until the update adopts the new plan, only its parameters say what that will be.
-    RequestFields asked = new RequestFields(execution.parameters());
+    return updateOf(
+        execution,
+        before.deployment().blueprintId(),
+        asked.text("blueprint_id").orElse(after.deployment().blueprintId()),
+        before.topology().inputs(),
+        after.topology().inputs().withAll(given));
+  }
+
+  private static UpdateRoutes.Update updateOf(
+      ExecutionInfo execution,
+      String oldBlueprintId,
+      String newBlueprintId,
+      Value oldInputs,
+      Value newInputs) {
     return new UpdateRoutes.Update(
         execution.deploymentId() + "-" + execution.id(),
         execution.deploymentId(),
         Optional.of(execution.id()),
-        before.deployment().blueprintId(),
-        asked.text("blueprint_id").orElse(after.deployment().blueprintId()),
-        Sensitives.mask(before.topology().inputs()),
-        Sensitives.mask(
-            after.topology().inputs().withAll(asked.object("inputs").orElse(Value.Dict.EMPTY))),
+        oldBlueprintId,
+        newBlueprintId,
+        Sensitives.mask(oldInputs),
+        Sensitives.mask(newInputs),
         Value.none(),
         execution.createdBy(),
         execution.createdAt());

@@ -49,7 +49,7 @@ record NodeRoutes(Orrery engine, TopologyCache topologies) {
         .forEach(
             name -> table.value(name, planned.andThen(it -> it.get(name).orElseGet(Value::none))));
     if (FunctionEvaluation.isAskedBy(request)) {
-      table.value("properties", this::evaluated);
+      table.value("properties", node -> evaluated(node, request));
     }
     return table
         .number("number_of_instances", ListedNode::instances)
@@ -59,7 +59,7 @@ record NodeRoutes(Orrery engine, TopologyCache topologies) {
         .and(ownership(ListedNode::createdBy));
   }
 
-  private Value evaluated(ListedNode node) {
+  private Value evaluated(ListedNode node, ApiRequest request) {
     Map<String, Value> written = new LinkedHashMap<>();
     Plan plan = Futures.await(engine.deployments().topology(node.deploymentId())).plan();
     Optional.ofNullable(plan.nodes().get(node.id()))
@@ -67,6 +67,9 @@ record NodeRoutes(Orrery engine, TopologyCache topologies) {
         .properties()
         .forEach((name, expression) -> written.put(name, expression.asWritten()));
     return FunctionEvaluation.of(
-        new Value.Dict(written), engine.deployments(), node.deploymentId(), node.firstInstanceId());
+        new Value.Dict(written),
+        request.on(engine).deployments(),
+        node.deploymentId(),
+        node.firstInstanceId());
   }
 }

@@ -155,6 +155,16 @@ public final class AuditViews {
         .number("acts", verification.acts())
         .text("digest", verification.digest().hex())
         .list(
+            "removals",
+            verification.removals(),
+            act ->
+                new JsonBuilder()
+                    .time("time", act.at())
+                    .text("kind", act.kind())
+                    .text("deployment_id", act.id())
+                    .text("requested_by", act.requestedBy())
+                    .build())
+        .list(
             "faults",
             verification.faults(),
             each ->

@@ -2,6 +2,7 @@ package dev.orrery.app.cli.audit;
 
 import dev.orrery.api.audit.Audit;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.rest.cloudify.CloudifyApi;
 import java.io.File;
 import java.nio.file.Path;
 import picocli.CommandLine.Mixin;
@@ -36,6 +37,8 @@ final class AuditTarget {
   /** An export needs no data folder, so none is opened for it. */
   static Audit open(String name, CliSession session) {
     boolean isFile = new File(name).isFile() || name.contains("/");
-    return isFile ? Audit.ofExport(Path.of(name)) : session.await(session.engine().audit(name));
+    return isFile
+        ? Audit.ofExport(Path.of(name)).masking(CloudifyApi.secrecyOf(session.settings()))
+        : session.await(session.engine().audit(name));
   }
 }

@@ -52,7 +52,7 @@ final class ShowDiff implements CliCommand {
           all.values().forEach(it -> printer.accept(new Entry(AuditViews.of(it), line(it))));
           all.blueprint().forEach(it -> printer.accept(new Entry(AuditViews.of(it), lines(it))));
         });
-    printer.end("Nothing changed.");
+    printer.end("Nothing changed in states, properties, inputs, outputs, the plan or the files.");
   }
 
   private static String line(Difference difference) {

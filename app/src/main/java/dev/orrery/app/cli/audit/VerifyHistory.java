@@ -1,12 +1,14 @@
 package dev.orrery.app.cli.audit;
 
 import dev.orrery.api.Digest;
+import dev.orrery.api.audit.Act;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.StoreVerification;
 import dev.orrery.api.audit.Verification;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.terminal.PrintableText;
 import dev.orrery.rest.view.AuditViews;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,9 +76,7 @@ final class VerifyHistory implements CliCommand {
                       count(result.deployments(), "deployment"),
                       count(result.events(), "event"),
                       count(result.acts(), "act"),
-                      expected.isPresent()
-                          ? "Its past up to the expected digest is unchanged.\n"
-                          : "",
+                      expected.isPresent() ? pastOf(result.removals()) : "",
                       result.digest()));
     }
     if (!result.faults().isEmpty()) {
@@ -88,6 +88,24 @@ final class VerifyHistory implements CliCommand {
                   Collectors.joining(
                       "", "the store does not verify:", cut ? "\nThere may be more faults." : "")));
     }
+  }
+
+  private static String pastOf(List<Act> removals) {
+    return removals.stream()
+        .map(
+            act ->
+                PrintableText.line(
+                        "  %s  %s  %s  by %s"
+                            .formatted(act.at(), act.kind(), act.id(), act.requestedBy()))
+                    + "\n")
+        .collect(
+            Collectors.joining(
+                "",
+                "Its past up to the expected digest is unchanged"
+                    + (removals.isEmpty()
+                        ? ".\n"
+                        : ", but for the events that these acts have removed since:\n"),
+                ""));
   }
 
   private void verify(Audit audit, Optional<Digest> expected, CliSession session) {

@@ -44,7 +44,8 @@ public final class LocalEngineHandle implements EngineHandle {
             ? Optional.empty()
             : Optional.of(
                 new LocalRpcServer(
-                    location.folder(), () -> RpcRoutes.forLocalServer(engine, storage, users())));
+                    location.folder(),
+                    () -> RpcRoutes.forLocalServer(engine, storage, users(), settings)));
   }
 
   public Storage storage() {

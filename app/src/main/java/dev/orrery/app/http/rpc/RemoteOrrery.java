@@ -164,7 +164,9 @@ public final class RemoteOrrery implements Orrery {
     return CompletableFuture.supplyAsync(
         () -> {
           Audit here = Audit.of(store, store, deploymentId);
-          return store.givesContent() ? here : new RemoteAudit(here, client);
+          return store.givesContent()
+              ? here.masking(store.secrecy())
+              : new RemoteAudit(here, client);
         },
         threads);
   }

@@ -2,8 +2,10 @@ package dev.orrery.app.http.rpc;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.support.PieceStream;
+import dev.orrery.rest.cloudify.CloudifyApi;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
@@ -25,6 +27,11 @@ record RemoteStore(RpcClient client) implements History, Blobs {
   /** Whether the user may ask for content. */
   boolean givesContent() {
     return client.call("store/givesContent", Boolean.class);
+  }
+
+  /** The rules by which the server masks values. */
+  Secrecy secrecy() {
+    return CloudifyApi.secrecyOf(client.call("store/sensitiveNames", String.class));
   }
 
   @Override

@@ -8,6 +8,7 @@ import static dev.orrery.rest.access.Role.ADMIN;
 import static dev.orrery.rest.access.Role.OPERATOR;
 import static dev.orrery.rest.access.Role.VIEWER;
 
+import com.typesafe.config.Config;
 import dev.orrery.api.Activities;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.Blueprints;
@@ -40,6 +41,7 @@ import dev.orrery.rest.access.AuthenticatedUser;
 import dev.orrery.rest.access.HiddenSecrets;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.access.UserStore;
+import dev.orrery.rest.cloudify.CloudifyApi;
 import dev.orrery.rest.route.Routes;
 import dev.orrery.rest.support.Futures;
 import dev.orrery.spi.storage.History;
@@ -55,7 +57,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The table of all calls, as one logged-in user makes them. What is not here cannot be called. */
-public record RpcMethods(Orrery engine, Storage storage, UserStore users, AuthenticatedUser who) {
+public record RpcMethods(
+    Orrery engine, Storage storage, UserStore users, Config settings, AuthenticatedUser who) {
   private static final RpcParameter<String> TEXT = sentAs(String.class);
   private static final RpcParameter<Boolean> FLAG = sentAs(Boolean.class);
   private static final RpcParameter<Long> NUMBER = sentAs(Long.class);
@@ -258,6 +261,7 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
         call(VIEWER, "store/readDeployment", TEXT, NUMBER, items(), this::readDeployment),
         call(VIEWER, "store/readStream", TEXT, NUMBER, items(), this::readStream),
         call(VIEWER, "store/givesContent", () -> who.role().covers(OPERATOR)),
+        call(OPERATOR, "store/sensitiveNames", () -> CloudifyApi.sensitiveNamesIn(settings)),
         call(OPERATOR, "store/content", sentAs(Digest.class), NUMBER, this::content));
   }
 

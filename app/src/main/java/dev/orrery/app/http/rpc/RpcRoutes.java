@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SequenceWriter;
+import com.typesafe.config.Config;
 import dev.orrery.api.Accepted;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Orrery;
@@ -25,6 +26,7 @@ import dev.orrery.persistence.api.Storages;
 import dev.orrery.rest.access.AuthenticatedUser;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.access.UserStore;
+import dev.orrery.rest.cloudify.CloudifyApi;
 import dev.orrery.rest.route.ApiError;
 import dev.orrery.rest.route.ApiRequest;
 import dev.orrery.rest.route.ApiResponse;
@@ -55,21 +57,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's end: it runs one of the {@link RpcMethods}, in the name of the logged-in user. */
 public record RpcRoutes(
-    Orrery engine, Storage storage, UserStore users, Secrecy secrecy, boolean takesEnvironments) {
+    Orrery engine, Storage storage, UserStore users, Config settings, boolean local) {
   /** After this a waiting call is answered with 202, and its client asks again. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(25);
 
   static final String BACKUP = "/orrery/v1/backup";
 
   /** For a server, whose scripts keep its own environment. */
-  public RpcRoutes(Orrery engine, Storage storage, UserStore users, Secrecy secrecy) {
-    this(engine, storage, users, secrecy, false);
+  public RpcRoutes(Orrery engine, Storage storage, UserStore users, Config settings) {
+    this(engine, storage, users, settings, false);
   }
 
   /** For the other commands on a data folder, whose scripts get those commands' environments. */
-  public static RpcRoutes forLocalServer(Orrery engine, Storage storage, UserStore users) {
-    // Whoever can read the local server's token is an admin, so nothing is masked.
-    return new RpcRoutes(engine, storage, users, Secrecy.NONE, true);
+  public static RpcRoutes forLocalServer(
+      Orrery engine, Storage storage, UserStore users, Config settings) {
+    return new RpcRoutes(engine, storage, users, settings, true);
+  }
+
+  /** Whoever can read the local server's token is an admin, so nothing is masked there. */
+  private Secrecy secrecy() {
+    return local ? Secrecy.NONE : CloudifyApi.secrecyOf(settings);
   }
 
   public List<Route> all() {
@@ -118,11 +125,11 @@ public record RpcRoutes(
 
   private RpcMethod methodOf(ApiRequest request) {
     RpcMethods table =
-        new RpcMethods(request.on(engine), storage, users.as(request.requester()), request.who());
+        new RpcMethods(
+            request.on(engine), storage, users.as(request.requester()), settings, request.who());
     String path = request.name("service") + "/" + request.name("method");
     return Stream.concat(
-            table.all().stream(),
-            takesEnvironments ? table.withEnvironment().stream() : Stream.empty())
+            table.all().stream(), local ? table.withEnvironment().stream() : Stream.empty())
         .filter(method -> method.path().equals(path))
         .findFirst()
         .orElseThrow(() -> ApiError.notFound("there is no such call"));
@@ -188,7 +195,7 @@ public record RpcRoutes(
   private ApiResponse spooled(
       AuthenticatedUser who, IOFunction<Consumer<Object>, CompletionStage<?>> call)
       throws IOException {
-    ObjectWriter writer = RpcJson.resultsFor(who, secrecy).withRootValueSeparator("\n");
+    ObjectWriter writer = RpcJson.resultsFor(who, secrecy()).withRootValueSeparator("\n");
     return ApiResponse.spooled(
         "application/x-ndjson",
         file -> {
@@ -219,7 +226,7 @@ public record RpcRoutes(
         result instanceof Accepted<?> accepted
             ? new Accepted<>(accepted.value(), located.apply(accepted.warnings()))
             : result;
-    ObjectWriter writer = RpcJson.resultsFor(who, secrecy);
+    ObjectWriter writer = RpcJson.resultsFor(who, secrecy());
     return ApiResponse.bytes(
         200, ApiResponse.JSON, Uncheck.get(() -> writer.writeValueAsBytes(shown)));
   }

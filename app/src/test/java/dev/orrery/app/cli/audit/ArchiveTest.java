@@ -103,4 +103,19 @@ class ArchiveTest {
     assertThat(cli.run("audit", "export", "shop", first).exited(1).err()).contains("only copy");
     assertThat(first).hasBinaryContent(archived);
   }
+
+  @Test
+  void aLaterExportStillHasTheRevisionThatMadeAnInstance() throws IOException {
+    Path blueprint = cli.folder.resolve("shop/blueprint.yaml");
+    CliFixture.edit(blueprint.resolveSibling("step.sh"), "a line of the log", "another line");
+    cli.run("deployments", "update", "shop", blueprint, "--skip-reinstall").succeeded();
+    cli.run("executions", "start", "stop", "-d", "shop").succeeded();
+    cli.run("audit", "archive", "shop", first).succeeded();
+    cli.run("uninstall", "shop").succeeded();
+
+    cli.run("audit", "archive", "shop", second).succeeded();
+
+    assertThat(Files.readString(second)).contains("made_under");
+    assertThat(cli.query("audit", "inputs", second)).isNotEmpty();
+  }
 }

@@ -65,6 +65,7 @@ class AuditChangesTest {
   @BeforeEach
   void install(@TempDir Path folder) throws IOException {
     cli = new CliFixture(folder);
+    cli.configure("orrery.sensitive-names = stripe");
     blueprint = cli.write("shop/blueprint.yaml", BLUEPRINT);
     cli.write("shop/create.sh", SCRIPT);
     cli.write("shop/old.txt", "gone\n");
@@ -81,6 +82,7 @@ class AuditChangesTest {
         "shop/app.yaml",
         "name: shop\ncode: LEAK_hidden\npasswords:\n- LEAK_item\nsecret: |\n  LEAK_block\nlast: 1");
     cli.write("shop/token.txt", "LEAK_file");
+    cli.write("shop/pay.env", "STRIPE=LEAK_named_by_a_setting");
     cli.write("shop/logo.png", "a\0b");
     cli.write("shop/large.txt", "0123456789abcde\n".repeat(3 * 768 * 64));
     cli.write("shop/empty", "");

@@ -10,9 +10,11 @@ import java.util.Optional;
  */
 final class StoreDigest {
   private Digest digest = new TextHash().finish();
+  private final boolean expects;
   private Optional<Digest> awaited;
 
   StoreDigest(Optional<Digest> expected) {
+    expects = expected.isPresent();
     awaited = expected.filter(each -> !each.equals(digest));
   }
 
@@ -28,5 +30,9 @@ final class StoreDigest {
   /** The expected digest, unless the hash has had it. */
   Optional<Digest> missed() {
     return awaited;
+  }
+
+  boolean hasPassedExpected() {
+    return expects && awaited.isEmpty();
   }
 }

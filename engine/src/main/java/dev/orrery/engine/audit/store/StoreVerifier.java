@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,9 @@ public final class StoreVerifier {
     /** The position of the latest seal that was removed. */
     OptionalLong removedSeal = OptionalLong.empty();
 
+    /** Whether a seal that is still there follows it. An archive's own is such a one. */
+    boolean sealedSince;
+
     boolean archivedSince;
   }
 
@@ -50,6 +54,8 @@ public final class StoreVerifier {
   private final Map<String, ActChain> chains = new HashMap<>();
   private final Map<String, Trace> traces = new LinkedHashMap<>();
   private final List<StoreVerification.Finding> faults = new ArrayList<>();
+  private final List<Act> removals = new ArrayList<>();
+  private long safe;
   private long deployments;
   private long events;
   private long acts;
@@ -68,9 +74,9 @@ public final class StoreVerifier {
   }
 
   private StoreVerification run() {
-    long safe = journal.safePosition();
+    safe = journal.safePosition();
     for (long after = Long.MIN_VALUE; after < safe; ) {
-      after = readPage(after, safe);
+      after = readPage(after);
     }
     digest
         .missed()
@@ -79,14 +85,14 @@ public final class StoreVerifier {
                 ::formatted)
         .ifPresent(problem -> report(Optional.empty(), faultOf(problem)));
     traces.forEach(this::verifyDeployment);
-    return new StoreVerification(deployments, events, acts, digest.digest(), faults);
+    return new StoreVerification(deployments, events, acts, digest.digest(), removals, faults);
   }
 
   /**
    * The rows are read first, so that a seal which is removed meanwhile is met twice, and not
    * missed.
    */
-  private long readPage(long after, long safe) {
+  private long readPage(long after) {
     List<JournalRow> rows = journal.rows(after, safe);
     long end = rows.isEmpty() ? safe : rows.get(rows.size() - 1).position();
     Deque<JournalRow> waiting = new ArrayDeque<>(rows);
@@ -109,13 +115,15 @@ public final class StoreVerifier {
   private void add(JournalRow row) {
     if (SealedAct.isActStream(row.stream())) {
       acts++;
-      digest.add(SealDigest.of(row));
       chainOf(row.stream()).add(row).ifPresent(this::add);
+      digest.add(SealDigest.of(row));
       return;
     }
     events++;
-    traceOf(StreamNames.keyOf(row.stream())).hasRows = true;
+    Trace trace = traceOf(StreamNames.keyOf(row.stream()));
+    trace.hasRows = true;
     if (row.type().equals(SealDigest.SEAL_TYPE)) {
+      trace.sealedSince = true;
       digest.add(SealDigest.of(row));
     }
   }
@@ -124,11 +132,15 @@ public final class StoreVerifier {
     digest.add(seal);
     Trace trace = traceOf(seal.stream());
     trace.removedSeal = OptionalLong.of(seal.position());
+    trace.sealedSince = false;
     trace.archivedSince = false;
   }
 
   private void add(Act act) {
     String key = StreamNames.ofDeployment(act.id());
+    if (isRemoval(act) && digest.hasPassedExpected()) {
+      removals.add(act);
+    }
     if (is(act, Act.Action.REGISTERED)) {
       traceOf(key).id = act.id();
     } else if (is(act, Act.Action.PURGED)) {
@@ -137,19 +149,22 @@ public final class StoreVerifier {
         traceOf(key).hasRows = true;
       }
     } else if (is(act, Act.Action.ARCHIVED)) {
-      traceOf(key).archivedSince = true;
+      traceOf(key).archivedSince = traceOf(key).sealedSince;
     }
   }
 
   private void verifyDeployment(String key, Trace trace) {
     String id = trace.id;
     if (id == null) {
-      report(Optional.empty(), faultOf("no act registers the deployment with the key " + key));
+      // The safe position may fall between a creation and its act, which is written last.
+      if (!happenedMeanwhile(key, act -> is(act, Act.Action.REGISTERED))) {
+        report(Optional.empty(), faultOf("no act registers the deployment with the key " + key));
+      }
       return;
     }
     deployments++;
     Optional<Fault> fault = faultIn(id).or(() -> unexplainedRemoval(key, trace));
-    if (fault.isPresent() && !wasRemovedMeanwhile(id)) {
+    if (fault.isPresent() && !happenedMeanwhile(key, StoreVerifier::isRemoval)) {
       report(Optional.of(id), fault.get());
     }
   }
@@ -182,19 +197,26 @@ public final class StoreVerifier {
                 .formatted(seal)));
   }
 
-  /** Whether a purge or an archive has come since the check began. The next check covers it. */
-  private boolean wasRemovedMeanwhile(String id) {
+  /**
+   * Whether such an act on a deployment has come since the check began. The next check covers it.
+   */
+  private boolean happenedMeanwhile(String key, Predicate<Act> wanted) {
     AtomicBoolean found = new AtomicBoolean();
     history.readStream(
         SealedAct.TENANT_STREAM,
         chainOf(SealedAct.TENANT_STREAM).sequence(),
         row -> {
-          Act act = SealedAct.read(row).act();
-          if (act.id().equals(id) && (is(act, Act.Action.PURGED) || is(act, Act.Action.ARCHIVED))) {
-            found.set(true);
+          if (row.position() > safe) {
+            Act act = SealedAct.read(row).act();
+            found.compareAndSet(
+                false, wanted.test(act) && StreamNames.ofDeployment(act.id()).equals(key));
           }
         });
     return found.get();
+  }
+
+  private static boolean isRemoval(Act act) {
+    return is(act, Act.Action.PURGED) || is(act, Act.Action.ARCHIVED);
   }
 
   private static boolean is(Act act, Act.Action action) {

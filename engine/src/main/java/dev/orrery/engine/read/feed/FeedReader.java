@@ -56,6 +56,10 @@ public final class FeedReader {
     List<FeedEvent> events = new ArrayList<>();
     while (events.isEmpty() && position < upTo) {
       List<JournalRow> rows = journal.rows(position, upTo);
+      if (rows.isEmpty() || rows.get(rows.size() - 1).position() - position != rows.size()) {
+        // An archive may have taken the start of a later execution from the gap.
+        executions.clear();
+      }
       if (rows.isEmpty()) {
         position = upTo;
       }

@@ -20,6 +20,7 @@ import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Storage;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -119,6 +120,11 @@ public final class FunctionEnvironment {
   }
 
   public RuntimeFacts factsOf(Supplier<DeploymentInfo> deployment, RuntimeFacts instances) {
-    return new LiveFacts(this, deployment, instances, List.of());
+    return new LiveFacts(this, deployment, instances, List.of(), any -> {});
+  }
+
+  /** The same, and it passes on the name of each secret that a function reads. */
+  public RuntimeFacts factsOf(DeploymentReplay replay, Consumer<String> secretsRead) {
+    return new LiveFacts(this, replay::info, replay.states(), List.of(), secretsRead);
   }
 }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,6 +28,7 @@ final class LiveFacts extends JournaledFacts {
 
   private final FunctionEnvironment functions;
   private final List<String> reading;
+  private final Consumer<String> secretsRead;
 
   /**
    * Makes them.
@@ -37,10 +39,12 @@ final class LiveFacts extends JournaledFacts {
       FunctionEnvironment functions,
       Supplier<DeploymentInfo> deployment,
       RuntimeFacts instances,
-      List<String> reading) {
+      List<String> reading,
+      Consumer<String> secretsRead) {
     super(deployment, instances);
     this.functions = functions;
     this.reading = reading;
+    this.secretsRead = secretsRead;
   }
 
   @Override
@@ -71,11 +75,13 @@ final class LiveFacts extends JournaledFacts {
 
   @Override
   public Value secret(String name) {
-    return functions
-        .vault
-        .secret(name)
-        .map(text -> Sensitives.mark(Value.of(text)))
-        .orElseThrow(() -> new EvaluationException("there is no secret '%s'".formatted(name)));
+    String text =
+        functions
+            .vault
+            .secret(name)
+            .orElseThrow(() -> new EvaluationException("there is no secret '%s'".formatted(name)));
+    secretsRead.accept(name);
+    return Sensitives.mark(Value.of(text));
   }
 
   @Override
@@ -96,7 +102,8 @@ final class LiveFacts extends JournaledFacts {
       throw new EvaluationException(
           "the deployment '%s' has no capability '%s'".formatted(deploymentId, name));
     }
-    RuntimeFacts theirs = new LiveFacts(functions, producer::info, producer.states(), chain);
+    RuntimeFacts theirs =
+        new LiveFacts(functions, producer::info, producer.states(), chain, secretsRead);
     return new Evaluator(layout, theirs).evaluate(capability.value(), Scope.deployment());
   }
 

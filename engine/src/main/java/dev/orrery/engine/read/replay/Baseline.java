@@ -4,7 +4,9 @@ import dev.orrery.api.Digest;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.ReferencedContent;
+import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.instance.state.Instance;
+import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.store.journal.StoredJson;
 import dev.orrery.engine.store.journal.Versioned;
 import java.util.ArrayList;
@@ -49,6 +51,20 @@ public record Baseline(
   public List<ReferencedContent> references() {
 
     List<ReferencedContent> all = new ArrayList<>();
+    instances.values().stream()
+        .map(Versioned::state)
+        .filter(each -> each.state().isLive())
+        .flatMap(each -> each.systemProperties().get(PlanRevision.MADE_UNDER).stream())
+        .map(PlanRevision::fromValue)
+        .distinct()
+        .map(
+            made ->
+                new Revision(
+                    made.blueprint().id(),
+                    made.blueprint().plan(),
+                    made.topology(),
+                    made.blueprint().files()))
+        .forEach(revision -> all.add(ReferencedContent.of(revision)));
     for (Execution execution : executions()) {
       all.add(ReferencedContent.ofTopology(execution.topology()));
       execution.phases().forEach(phase -> all.add(ReferencedContent.of(phase)));

@@ -1,6 +1,7 @@
 package dev.orrery.engine.read.replay;
 
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.instance.state.InstanceStates;
 import dev.orrery.engine.read.replay.SnapshotCache.Recent;
@@ -73,6 +74,24 @@ public final class StateLoader {
   /** Where the deployment's history begins in this store. */
   public HistoryStart startOf(String deploymentId) {
     return HistoryStart.of(history, contents, StreamNames.ofDeployment(deploymentId));
+  }
+
+  /**
+   * Adds the archived instances that a workflow has brought back. A snapshot has left them out, and
+   * their actors would find no rows to recover from.
+   */
+  public void recallArchived(Deployment deployment, InstanceStates states) {
+    List<String> unknown =
+        contents.layout(deployment.topology()).instances().stream()
+            .map(NodeInstance::id)
+            .filter(id -> states.versioned(id).version() == 0)
+            .toList();
+    if (deployment.executions() > 1 && !unknown.isEmpty()) {
+      HistoryStart start = startOf(deployment.id());
+      unknown.stream()
+          .filter(id -> start.instance(id).version() > 0)
+          .forEach(id -> states.publish(id, start.instance(id)));
+    }
   }
 
   /** Passes on the rows after the deployment's last seal. */

@@ -9,7 +9,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -55,19 +54,14 @@ final class ContentUses {
     history.readStream(key, 0, row -> ofText(row.payload(), "plan"::equals));
   }
 
-  /** All that the history names. Only an archive releases what its instances' events name. */
-  void ofHistory(String key, History history) {
-    AtomicBoolean archived = new AtomicBoolean();
-    history.readStream(
-        key,
-        0,
-        row -> {
-          archived.compareAndSet(false, row.type().equals("history-archived"));
-          ofText(row.payload(), any -> true);
-        });
-    if (archived.get()) {
-      history.readDeployment(key, 0, row -> ofText(row.payload(), any -> true));
-    }
+  /** All that the deployment may share with others. */
+  void ofOwnStream(String key, History history) {
+    history.readStream(key, 0, row -> ofText(row.payload(), any -> true));
+  }
+
+  /** That, and what its instances' events name. */
+  void ofAllStreams(String key, History history) {
+    history.readDeployment(key, 0, row -> ofText(row.payload(), any -> true));
   }
 
   private void ofText(String json, Predicate<String> fields) {

@@ -14,6 +14,12 @@ public record PlanRevision(BlueprintVersion blueprint, Digest topology) {
   /** A step has no field for it, so it travels among the inputs, where no plugin sees it. */
   private static final String INPUT = "orrery.revision";
 
+  /**
+   * The system property that names the revision which made an instance, while that is not the
+   * present one.
+   */
+  public static final String MADE_UNDER = "made_under";
+
   private static final String TOPOLOGY = "topology";
 
   /** For a system property or a memo. */

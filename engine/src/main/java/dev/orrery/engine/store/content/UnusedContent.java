@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -75,7 +76,11 @@ public final class UnusedContent {
   }
 
   /** The same for the rows that an archive has taken over. */
-  public void releaseArchived(Set<Digest> content, Set<Digest> fileLists) {
+  public void releaseArchived(
+      String key, Set<Digest> own, Set<Digest> content, Set<Digest> fileLists) {
+    storage
+        .blobRemoval()
+        .ifPresent(removal -> removal.release(own, Optional.of(key), clock.instant()));
     release(
         uses -> {
           content.forEach(uses::of);
@@ -89,7 +94,7 @@ public final class UnusedContent {
     if (removal.isPresent()) {
       Set<Digest> content = new HashSet<>();
       orWarn(() -> user.accept(new ContentUses(storage.blobs(), content::add)));
-      removal.get().release(content, clock.instant());
+      removal.get().release(content, Optional.empty(), clock.instant());
     }
   }
 
@@ -112,16 +117,33 @@ public final class UnusedContent {
     due.forEach(each -> unused.put(each.digest(), each));
     ContentUses uses = new ContentUses(storage.blobs(), unused::remove);
 
+    due.stream()
+        .flatMap(each -> each.owner().stream())
+        .distinct()
+        .forEach(key -> uses.ofAllStreams(key, storage.history()));
+    Set<Digest> shared =
+        unused.values().stream()
+            .filter(each -> each.owner().isEmpty())
+            .map(Released::digest)
+            .collect(Collectors.toCollection(HashSet::new));
+    if (!shared.isEmpty()) {
+      removeUsed(shared, removal);
+      unused.values().removeIf(each -> each.owner().isEmpty() && !shared.contains(each.digest()));
+    }
+    removal.remove(due.stream().filter(each -> unused.containsKey(each.digest())).toList());
+    removal.keep(due.stream().filter(each -> !unused.containsKey(each.digest())).toList());
+  }
+
+  private void removeUsed(Set<Digest> content, BlobRemoval removal) {
+    ContentUses uses = new ContentUses(storage.blobs(), content::remove);
     storage.catalog().blueprints().forEach(uses::ofBlueprint);
     pluginFiles.get().forEach(uses::ofList);
     removal.readDeploymentKeys(
         key -> {
-          if (!unused.isEmpty()) {
-            uses.ofHistory(key, storage.history());
+          if (!content.isEmpty()) {
+            uses.ofOwnStream(key, storage.history());
           }
         });
-    removal.remove(due.stream().filter(each -> unused.containsKey(each.digest())).toList());
-    removal.keep(due.stream().filter(each -> !unused.containsKey(each.digest())).toList());
   }
 
   private boolean isQuiet(BlobRemoval removal) {

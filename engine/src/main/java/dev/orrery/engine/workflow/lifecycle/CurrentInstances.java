@@ -1,5 +1,7 @@
 package dev.orrery.engine.workflow.lifecycle;
 
+import static dev.orrery.engine.store.content.PlanRevision.MADE_UNDER;
+
 import dev.orrery.api.InstanceState;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
@@ -25,10 +27,10 @@ public record CurrentInstances(
     Function<String, Value.Dict> systemProperties,
     Function<PlanRevision, Layout> earlierLayouts) {
 
-  /** The revision that made the instance, for as long as it differs from the present plan. */
-  private static final String MADE_UNDER = "made_under";
-
-  /** In that note: whether its values differ too, and not only the script of its {@code create}. */
+  /**
+   * In the note {@link PlanRevision#MADE_UNDER}: whether its values differ too, and not only the
+   * script of its {@code create}.
+   */
   private static final String OUTDATED = "outdated";
 
   /** Says that the instance is as the present plan defines it. */
