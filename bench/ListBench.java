@@ -24,6 +24,8 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -45,7 +47,10 @@ public final class ListBench {
   private static final int EVENTS_PER_INSTANCE = 13;
   private static final int COPIES_PER_COMMIT = 20;
   private static final int RUNS = 21;
-  private static final String PASSWORD = UUID.randomUUID().toString();
+
+  /** Holds the admin's password. A second run on the folder only times the pages. */
+  private static final String FILLED = "filled";
+
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private static final String BLUEPRINT =
@@ -75,12 +80,15 @@ public final class ListBench {
           "events?_sort=-@timestamp",
           "events?deployment_id=d-7&_sort=@timestamp",
           "labels/deployments",
-          // No index answers these.
-          "deployments?_search=d-77",
-          "events?event_type=workflow_succeeded");
+          "events?event_type=workflow_succeeded",
+          "events?level=error",
+          // No index answers this.
+          "deployments?_search=d-77");
 
+  private final Instant began = Instant.now();
   private final Path folder;
   private final Optional<String> postgres;
+  private String password = "";
 
   private ListBench(Path folder, Optional<String> postgres) {
     this.folder = folder;
@@ -88,30 +96,35 @@ public final class ListBench {
   }
 
   public static void main(String[] arguments) throws Exception {
-    if (arguments.length < 3 || arguments.length > 4 || Files.exists(Path.of(arguments[0]))) {
-      System.err.println("usage: ListBench.java NEW_FOLDER DEPLOYMENTS EVENTS [JDBC_URL]");
+    if (arguments.length < 3 || arguments.length > 4) {
+      System.err.println("usage: ListBench.java FOLDER DEPLOYMENTS EVENTS [JDBC_URL]");
       System.exit(2);
     }
     ListBench bench =
         new ListBench(
             Files.createDirectories(Path.of(arguments[0]).toAbsolutePath()),
             Arrays.stream(arguments).skip(3).findFirst());
-    int deployments = Integer.parseInt(arguments[1]);
-    String execution = bench.install(Long.parseLong(arguments[2]) / deployments);
-    bench.copy(deployments - 1, execution);
+    if (!Files.exists(bench.folder.resolve(FILLED))) {
+      bench.fill(Integer.parseInt(arguments[1]), Long.parseLong(arguments[2]));
+    }
+    bench.serve();
+  }
+
+  private void fill(int deployments, long events) throws IOException, SQLException {
+    copy(deployments - 1, install(events / deployments));
     long start = System.nanoTime();
-    try (Orrery orrery = bench.open()) {
+    try (Orrery orrery = open()) {
       await(orrery.lists().rebuild());
       System.out.printf("lists made in %.1f s%n", (System.nanoTime() - start) / 1e9);
     }
-    if (bench.postgres.isPresent()) {
-      try (Connection database = DriverManager.getConnection(bench.postgres.get());
+    if (postgres.isPresent()) {
+      try (Connection database = DriverManager.getConnection(postgres.get());
           Statement sql = database.createStatement()) {
         // As autovacuum would, within a minute or so.
         sql.execute("VACUUM ANALYZE");
       }
     }
-    bench.serve();
+    Files.writeString(folder.resolve(FILLED), UUID.randomUUID().toString());
   }
 
   private static final class Idle implements Plugin {
@@ -184,13 +197,19 @@ public final class ListBench {
                   "TRUE",
                   "id, deployment_id, blueprint_id, workflow_id, parameters, status, has_ended, failures, created_by, created_at, started_at, ended_at"));
       String originalKey = keyOf(ORIGINAL);
+      String hour = hourOf(began);
       for (int number = 1; number <= copies; number++) {
         String id = "d-" + number;
         String key = keyOf(id);
         String own = UUID.randomUUID().toString();
+        String later = hourOf(began.plus(Duration.ofHours(number)));
         for (Copier table : tables) {
           table.add(
-              text -> text.replace(ORIGINAL, id).replace(originalKey, key).replace(execution, own));
+              text ->
+                  text.replace(ORIGINAL, id)
+                      .replace(originalKey, key)
+                      .replace(execution, own)
+                      .replace(hour, later));
         }
         if (number % COPIES_PER_COMMIT == 0 || number == copies) {
           for (Copier table : tables) {
@@ -245,11 +264,17 @@ public final class ListBench {
     }
   }
 
+  /** Each copy is an hour later than the one before. */
+  private static String hourOf(Instant time) {
+    return time.toString().substring(0, "2030-01-02T03".length());
+  }
+
   private static String keyOf(String id) {
     return Digest.of(id.getBytes(UTF_8)).hex().substring(0, History.KEY_LENGTH);
   }
 
   private void serve() throws IOException, InterruptedException {
+    password = Files.readString(folder.resolve(FILLED));
     ProcessBuilder builder =
         new ProcessBuilder(System.getProperty("launcher", "bin/orrery"), "serve", "--port", "0")
             .redirectError(ProcessBuilder.Redirect.INHERIT);
@@ -259,7 +284,7 @@ public final class ListBench {
             "JAVA_OPTS",
             "-Xmx256m",
             "ORRERY_ADMIN_PASSWORD",
-            PASSWORD,
+            password,
             "ORRERY_KEY_FILE",
             folder.resolve("key").toString()));
     environment.put(
@@ -284,7 +309,7 @@ public final class ListBench {
   }
 
   /** Of the second half of the runs. A list that takes seconds gets only one. */
-  private static double median(String url) {
+  private double median(String url) {
     double[] millis = new double[2 * RUNS];
     for (int run = 0; run < millis.length; run++) {
       millis[run] = time(url);
@@ -295,8 +320,8 @@ public final class ListBench {
     return Arrays.stream(millis).skip(RUNS).sorted().toArray()[RUNS / 2];
   }
 
-  private static double time(String url) {
-    String login = Base64.getEncoder().encodeToString(("admin:" + PASSWORD).getBytes(UTF_8));
+  private double time(String url) {
+    String login = Base64.getEncoder().encodeToString(("admin:" + password).getBytes(UTF_8));
     HttpRequest request =
         HttpRequest.newBuilder(URI.create(url)).header("Authorization", "Basic " + login).build();
     long start = System.nanoTime();

@@ -125,7 +125,11 @@ abstract class ListsContract {
             ListQuery.where(Condition.is("deployment_id", "a")),
             ListQuery.where(
                 Condition.is("execution_id", execution), Condition.is("type", ListedEvent.EVENT)),
-            ListQuery.where(Condition.is("event_type", "workflow_node_event")))) {
+            ListQuery.where(Condition.is("event_type", "workflow_node_event")),
+            ListQuery.where(Condition.is("level", "")),
+            ListQuery.where(
+                Condition.is("event_type", "workflow_node_event"),
+                Condition.is("deployment_id", "a")))) {
       List<ListedEvent> whole = await(orrery.lists().events(query)).items();
       assertThat(await(orrery.lists().events(query.page(2, 3))))
           .isEqualTo(new ResultPage<>(whole.subList(2, 5), whole.size()));

@@ -1,7 +1,9 @@
 package dev.orrery.engine.list;
 
 import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.list.Condition;
 import dev.orrery.api.list.ListFields;
+import dev.orrery.api.list.ListQuery;
 import dev.orrery.api.list.ListedEvent;
 import dev.orrery.api.list.ListedInstance;
 import dev.orrery.api.list.ListedNode;
@@ -14,6 +16,7 @@ import dev.orrery.spi.storage.Projections.Table;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** The tables of {@link ActivityProjection}, and what their rows hold. */
@@ -143,11 +146,31 @@ final class ActivityTables {
               List.of("listed", "node_id"),
               List.of("listed", "state")));
 
+  /** An event's type or a line's level. No row has both, so one index serves for the two. */
+  private static final String CATEGORY = "category";
+
   static final ProjectedTable<EventEntry> EVENTS = events();
 
   static final DamageTable DAMAGE = new DamageTable("listed_activity_damage");
 
   private ActivityTables() {}
+
+  /** The same query of events, with the conditions by which they are counted and indexed. */
+  static ListQuery completed(ListQuery query) {
+    ListQuery completed = query;
+    for (Condition each : query.conditions()) {
+      if (each.operator() == Condition.Operator.ANY_OF
+          && Set.of("event_type", "level").contains(each.field())
+          && !each.values().contains("")) {
+        completed = completed.and(new Condition(CATEGORY, each.operator(), each.values()));
+      }
+    }
+    return query.conditions().stream().anyMatch(each -> each.field().equals("type"))
+        ? completed
+        : completed.and(
+            new Condition(
+                "type", Condition.Operator.ANY_OF, List.of(ListedEvent.EVENT, ListedEvent.LOG)));
+  }
 
   /** Events are many, so their columns are all that is kept of them. */
   private static ProjectedTable<EventEntry> events() {
@@ -155,15 +178,21 @@ final class ActivityTables {
         ListFields.EVENTS
             .via(EventEntry::event)
             .with("failure", each -> each.event().failure())
+            .with(CATEGORY, each -> each.event().eventType() + each.event().level())
             .with("ordinal", EventEntry::ordinal);
     List<List<String>> counted =
-        List.of(List.of("type"), List.of("deployment_id", "type"), List.of("execution_id", "type"));
+        List.of(
+            List.of("type"),
+            List.of("deployment_id", "type"),
+            List.of("execution_id", "type"),
+            List.of("event_type", CATEGORY, "type"),
+            List.of("level", CATEGORY, "type"));
     return new ProjectedTable<>(
         new Table(
             "listed_events",
             columns.names(),
             List.of("timestamp", "ordinal"),
-            List.of("execution_id", "deployment_id"),
+            List.of("execution_id", "deployment_id", CATEGORY),
             counted),
         columns,
         ActivityTables::eventIn);

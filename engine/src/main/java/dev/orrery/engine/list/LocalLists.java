@@ -41,6 +41,7 @@ public final class LocalLists implements Lists {
   private final Vault vault;
   private final Register<ExecutionInfo> dryRuns;
   private final Optional<Projectors> projectors;
+  private final Object scanning = new Object();
   private final AtomicBoolean following = new AtomicBoolean();
 
   /** No log line before this time is left, so the events before it need no second look. */
@@ -138,7 +139,7 @@ public final class LocalLists implements Lists {
     return client.call(
         () -> {
           check(query, ListFields.DEPLOYMENTS);
-          return DeploymentProjection.DEPLOYMENTS.page(caughtUp(Projectors::deployments), query);
+          return page(DeploymentProjection.DEPLOYMENTS, caughtUp(Projectors::deployments), query);
         });
   }
 
@@ -147,7 +148,7 @@ public final class LocalLists implements Lists {
     return client.call(
         () -> {
           check(query, ListFields.EXECUTIONS);
-          return DeploymentProjection.EXECUTIONS.page(caughtUp(Projectors::deployments), query);
+          return page(DeploymentProjection.EXECUTIONS, caughtUp(Projectors::deployments), query);
         });
   }
 
@@ -168,8 +169,7 @@ public final class LocalLists implements Lists {
     return client.call(
         () -> {
           check(query, ListFields.NODES);
-          return ActivityTables.NODES
-              .page(activityFor(query, any -> Optional.empty()), query)
+          return page(ActivityTables.NODES, activityFor(query, any -> Optional.empty()), query)
               .map(ActivityTables.NodeEntry::node);
         });
   }
@@ -179,8 +179,8 @@ public final class LocalLists implements Lists {
     return client.call(
         () -> {
           check(query, ListFields.INSTANCES);
-          return ActivityTables.INSTANCES
-              .page(
+          return page(
+                  ActivityTables.INSTANCES,
                   activityFor(query, this::ownersOfInstances),
                   query.and(Condition.is("listed", "true")))
               .map(
@@ -196,17 +196,10 @@ public final class LocalLists implements Lists {
     return client.call(
         () -> {
           check(query, ListFields.EVENTS);
-          // Events are counted by their type, so a query that names both types needs no count.
-          ListQuery typed =
-              query.conditions().stream().anyMatch(each -> each.field().equals("type"))
-                  ? query
-                  : query.and(
-                      new Condition(
-                          "type",
-                          Condition.Operator.ANY_OF,
-                          List.of(ListedEvent.EVENT, ListedEvent.LOG)));
-          return ActivityTables.EVENTS
-              .page(activityFor(query, this::ownersOfExecutions), typed)
+          return page(
+                  ActivityTables.EVENTS,
+                  activityFor(query, this::ownersOfExecutions),
+                  ActivityTables.completed(query))
               .map(ActivityTables.EventEntry::event);
         });
   }
@@ -218,10 +211,21 @@ public final class LocalLists implements Lists {
           check(query, ListFields.ACTS);
           Projections store = caughtUp(Projectors::acts);
           ActProjection.DAMAGE.refuseIfAny(store, any -> true);
-          return ActProjection.ACTS
-              .page(store, query.and(ActProjection.SHOWN))
+          return page(ActProjection.ACTS, store, query.and(ActProjection.SHOWN))
               .map(ActProjection.ActEntry::listed);
         });
+  }
+
+  /**
+   * Queries that may read a whole table take turns, so that they leave a connection for the rest.
+   */
+  private <T> ResultPage<T> page(ProjectedTable<T> table, Projections store, ListQuery query) {
+    if (table.isIndexedFor(query)) {
+      return table.page(store, query);
+    }
+    synchronized (scanning) {
+      return table.page(store, query);
+    }
   }
 
   /** No name reaches SQL unless it is a column's. */

@@ -11,7 +11,9 @@ import dev.orrery.spi.storage.Projections.Row;
 import dev.orrery.spi.storage.Projections.Table;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -54,6 +56,24 @@ record ProjectedTable<T>(Table table, ListFields<T> columns, Function<Row, T> re
     return anyOf(column, values)
         .flatMap(some -> select(store, ListQuery.where(some)).stream())
         .toList();
+  }
+
+  /**
+   * Whether an index confines the query, or it asks only for what is counted, in an index's order.
+   */
+  boolean isIndexedFor(ListQuery query) {
+    Set<String> fields =
+        query.conditions().stream()
+            .filter(each -> each.operator() == Condition.Operator.ANY_OF)
+            .map(Condition::field)
+            .collect(Collectors.toSet());
+    boolean confined = Stream.of("id", "deployment_id", "execution_id").anyMatch(fields::contains);
+    return confined
+        || (fields.size() == query.conditions().size()
+            && table.counted().stream().map(Set::copyOf).anyMatch(fields::equals)
+            && query.sorts().stream()
+                .map(ListQuery.Sort::field)
+                .allMatch(each -> table.order().contains(each) || table.scopes().contains(each)));
   }
 
   /** A page that is not full tells the total without a count. */

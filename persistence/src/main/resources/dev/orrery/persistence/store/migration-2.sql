@@ -160,6 +160,7 @@ CREATE TABLE IF NOT EXISTS listed_events (
   level VARCHAR NOT NULL,
   message VARCHAR NOT NULL,
   failure VARCHAR NOT NULL,
+  category VARCHAR NOT NULL,
   deployment_id VARCHAR NOT NULL,
   blueprint_id VARCHAR NOT NULL,
   execution_id VARCHAR NOT NULL,
@@ -173,6 +174,7 @@ CREATE TABLE IF NOT EXISTS listed_events (
   PRIMARY KEY (timestamp, ordinal)
 );
 CREATE INDEX IF NOT EXISTS listed_events_by_deployment ON listed_events (deployment_id, timestamp, ordinal);
+CREATE INDEX IF NOT EXISTS listed_events_by_category ON listed_events (category, timestamp, ordinal);
 CREATE INDEX IF NOT EXISTS listed_events_by_execution ON listed_events (execution_id, timestamp, ordinal);
 
 CREATE TABLE IF NOT EXISTS work_folders (
