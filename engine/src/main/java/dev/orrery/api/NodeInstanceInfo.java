@@ -27,6 +27,11 @@ public record NodeInstanceInfo(
     relationships = List.copyOf(relationships);
   }
 
+  /** The last verdicts of its checks. */
+  public InstanceHealth health() {
+    return InstanceHealth.of(state, systemProperties);
+  }
+
   /** A relationship of this type to one instance of that node. */
   public record Target(String type, String targetId, String targetNodeId) {}
 }

@@ -199,7 +199,7 @@ final class StoreServices {
             logBuffer);
     planner =
         new PhasePlanner(
-            workflows, workflowContexts, stateLoader, contents, heap, schedules, logBuffer);
+            workflows, workflowContexts, stateLoader, contents, heap, schedules, logBuffer, clock);
     var access =
         new DeploymentAccessFactory(
             facade, client, producers, new DependencyRules(catalog), workflows, rest);

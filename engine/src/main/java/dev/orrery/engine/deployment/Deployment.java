@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 public record Deployment(
     Optional<DeploymentInfo> info,
     Optional<Revision> revision,
-    InstanceCounts counts,
+    InstanceSummary counts,
     Optional<Execution> latest,
     List<ExecutionSpec> queue,
     List<Subscription> subscriptions,
@@ -33,7 +33,7 @@ public record Deployment(
       new Deployment(
           Optional.empty(),
           Optional.empty(),
-          InstanceCounts.NONE,
+          InstanceSummary.NONE,
           Optional.empty(),
           List.of(),
           List.of(),
@@ -161,7 +161,7 @@ public record Deployment(
     return new Deployment(info, Optional.of(changed), counts, latest, queue, subscriptions, head);
   }
 
-  Deployment counted(InstanceCounts changed) {
+  Deployment counted(InstanceSummary changed) {
     return new Deployment(info, revision, changed, latest, queue, subscriptions, head);
   }
 

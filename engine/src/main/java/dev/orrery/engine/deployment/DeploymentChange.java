@@ -321,10 +321,16 @@ public sealed interface DeploymentChange {
   /**
    * From the execution's driver: it is over.
    *
-   * @param digest of all that was journaled since the last seal
+   * @param leading what is written before the end, together with it
+   * @param digest of all that was journaled since the last seal, and of the leading events
    * @param version of the deployment's stream, before the digest was made
    */
-  record End(int execution, ExecutionResult result, Digest digest, long version)
+  record End(
+      int execution,
+      List<DeploymentEvent> leading,
+      ExecutionResult result,
+      Digest digest,
+      long version)
       implements DeploymentChange {
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
@@ -335,7 +341,10 @@ public sealed interface DeploymentChange {
         return DeploymentDecision.stale();
       }
       DeploymentEvent ended = new DeploymentEvent.ExecutionEnded(execution, result, now);
-      return DeploymentDecision.done(ended, state.head().sealOf(id, ended, Optional.of(digest)));
+      List<DeploymentEvent> events = new ArrayList<>(leading);
+      events.add(ended);
+      events.add(state.head().after(leading.size()).sealOf(id, ended, Optional.of(digest)));
+      return new DeploymentDecision(events, new DeploymentReply.Done());
     }
   }
 

@@ -91,7 +91,7 @@ public sealed interface DeploymentEvent {
       return new Deployment(
           Optional.of(info),
           Optional.of(revision),
-          InstanceCounts.NONE,
+          InstanceSummary.NONE,
           before.latest(),
           List.of(),
           List.of(),
@@ -129,7 +129,7 @@ public sealed interface DeploymentEvent {
       Deployment after = before.revised(revision).relabelled(labels);
       return revision.topology().equals(before.topology())
           ? after.in(before.state(), at)
-          : after.counted(InstanceCounts.NONE).in(DeploymentState.CREATED, at);
+          : after.counted(InstanceSummary.NONE).in(DeploymentState.CREATED, at);
     }
 
     @Override
@@ -556,13 +556,78 @@ public sealed interface DeploymentEvent {
     }
   }
 
+  /**
+   * The instances with some verdict are others than before. Its execution ends in the same write.
+   */
+  sealed interface VerdictsChanged extends OfExecution, SelfContained {
+    /** How many had the verdict. */
+    int before();
+
+    /** How many have it now. */
+    int after();
+
+    /** The first of those that have it now. */
+    List<String> instances();
+
+    /** Of the ids of all that have it now. */
+    Digest digest();
+
+    default InstanceSet set() {
+      return new InstanceSet(after(), digest());
+    }
+
+    /** The end that follows brings the lists up to date. */
+    @Override
+    default List<Listing> listings(Deployment after) {
+      return List.of();
+    }
+
+    @Override
+    default void check(Deployment before, Rules rules) {
+      requireRunning(before, rules);
+      rules.require(!change(before).equals(before), "changes nothing");
+    }
+  }
+
+  /** Other instances are unavailable than before the execution. */
+  @StoredAs("health-changed")
+  record HealthChanged(
+      int execution, int before, int after, List<String> instances, Digest digest, Instant at)
+      implements VerdictsChanged {
+    @Override
+    public Deployment change(Deployment state) {
+      return state.counted(state.counts().withUnavailable(set()));
+    }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return VerdictChanges.describe(this, "unavailable");
+    }
+  }
+
+  /** Other instances have drifted than before the execution. */
+  @StoredAs("drift-changed")
+  record DriftChanged(
+      int execution, int before, int after, List<String> instances, Digest digest, Instant at)
+      implements VerdictsChanged {
+    @Override
+    public Deployment change(Deployment state) {
+      return state.counted(state.counts().withDrifted(set()));
+    }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return VerdictChanges.describe(this, "drifted");
+    }
+  }
+
   /** Every attempt of the execution has its outcome, and no other will start. */
   @StoredAs("execution-ended")
   record ExecutionEnded(int execution, ExecutionResult conclusion, Instant at)
       implements OfExecution, SelfContained {
     @Override
     public Deployment change(Deployment before) {
-      InstanceCounts counts = conclusion.census();
+      InstanceSummary counts = before.counts().after(conclusion.census());
       DeploymentState otherwise =
           before.state() == DeploymentState.STARTED ? DeploymentState.STOPPED : before.state();
       return before

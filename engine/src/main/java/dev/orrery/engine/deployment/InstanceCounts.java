@@ -7,7 +7,6 @@ import dev.orrery.engine.instance.state.InstanceStates;
 
 /** How many instances a deployment has, how many of them are live, and how many are started. */
 public record InstanceCounts(int instances, int live, int started) {
-  static final InstanceCounts NONE = new InstanceCounts(0, 0, 0);
 
   public static InstanceCounts of(Layout layout, InstanceStates states) {
     int live = 0;

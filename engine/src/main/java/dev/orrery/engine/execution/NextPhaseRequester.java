@@ -58,7 +58,7 @@ final class NextPhaseRequester {
                 new Planned(
                     call,
                     known.isPresent()
-                        ? planner.end(state, known.get())
+                        ? planner.end(state, states, known.get())
                         : planner.next(state, states, call, failure)),
             planning);
   }

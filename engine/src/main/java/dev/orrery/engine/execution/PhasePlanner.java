@@ -11,11 +11,13 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentChange;
+import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.ExecutionResult;
 import dev.orrery.engine.deployment.ExecutionSpec;
 import dev.orrery.engine.deployment.InstanceCounts;
 import dev.orrery.engine.deployment.PlannedPhase;
+import dev.orrery.engine.deployment.VerdictChanges;
 import dev.orrery.engine.execution.WorkflowContextFactory.Context;
 import dev.orrery.engine.instance.state.InstanceStates;
 import dev.orrery.engine.operation.LogBuffer;
@@ -28,6 +30,8 @@ import dev.orrery.engine.workflow.registry.CascadingWorkflow;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Workflow;
+import java.time.InstantSource;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -42,7 +46,8 @@ public record PhasePlanner(
     ContentStore contents,
     HeapBudget heap,
     DefaultScheduleUpdater schedules,
-    LogBuffer logBuffer) {
+    LogBuffer logBuffer,
+    InstantSource clock) {
   private static final Logger LOG = LoggerFactory.getLogger(PhasePlanner.class);
 
   /**
@@ -120,7 +125,7 @@ public record PhasePlanner(
       if (execution.cancellation().get() == Cancellation.CANCEL) {
         tellOfCancel(context);
       }
-      return end(state, resultOf(ExecutionStatus.CANCELLED, Next.success(), context));
+      return end(state, states, resultOf(ExecutionStatus.CANCELLED, Next.success(), context));
     }
     Next next =
         errandFailure.<Next>map(Next::failure).orElseGet(() -> askOrFail(context, workflowCall));
@@ -133,7 +138,7 @@ public record PhasePlanner(
     Next.End end = (Next.End) next;
     ExecutionStatus status =
         end.error().isPresent() ? ExecutionStatus.FAILED : ExecutionStatus.TERMINATED;
-    return end(state, resultOf(status, end, context));
+    return end(state, states, resultOf(status, end, context));
   }
 
   private static ExecutionResult resultOf(ExecutionStatus status, Next.End end, Context context) {
@@ -148,13 +153,17 @@ public record PhasePlanner(
   }
 
   /** No instance has anything left to journal, so only the deployment can outdate the digest. */
-  DeploymentChange end(Deployment state, ExecutionResult result) {
+  DeploymentChange end(Deployment state, InstanceStates states, ExecutionResult result) {
     // An execution shows its end only when its whole log can be read.
     logBuffer.flush();
     ExecutionDigestBuilder builder = new ExecutionDigestBuilder();
     stateLoader.readUnsealed(state.id(), builder::add);
+    List<DeploymentEvent> leading =
+        VerdictChanges.of(state, contents.layout(state.topology()), states, clock.instant());
+    state.head().rowsOf(state.id(), leading).forEach(builder::add);
     Digest digest = contents.put(builder.finish());
-    return new DeploymentChange.End(state.executions(), result, digest, state.head().version());
+    return new DeploymentChange.End(
+        state.executions(), leading, result, digest, state.head().version());
   }
 
   /** Tells the workflow that this execution's driver is gone. */

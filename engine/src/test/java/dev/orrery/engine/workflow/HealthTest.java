@@ -14,6 +14,7 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.plugin.Outcome;
@@ -26,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -341,5 +343,36 @@ class HealthTest {
     assertThat(run.execution().status()).isEqualTo(ExecutionStatus.FAILED);
     assertThat(run.attempts("vm#1", "heal")).hasSize(1);
     run.audit().rows(row -> assertThat(row.type()).isNotEqualTo("execution-resumed"));
+  }
+
+  /** The payloads of the events of this type, in the whole history. */
+  private static List<String> changes(SimulatedRun run, String type) {
+    List<String> found = new ArrayList<>();
+    run.audit()
+        .events(
+            EventFilter.ALL,
+            event -> {
+              if (event.row().type().equals(type)) {
+                Value.Dict payload = (Value.Dict) ValueJson.parse(event.row().payload());
+                found.add(
+                    payload.get("before").orElseThrow().display()
+                        + ">"
+                        + payload.get("after").orElseThrow().display());
+              }
+            });
+    return found;
+  }
+
+  @Test
+  void anEventTellsOfEachChangeOfWhoIsUnavailable() {
+    SimulatedRun one =
+        site.on("vm#1", STATUS, fail()).after("check_status").execute("check_status");
+    SimulatedRun other = site.following(one).on("vm#2", STATUS, fail()).execute("check_status");
+    SimulatedRun healed = site.following(other).on("vm#2", STATUS, fail()).execute("heal");
+
+    assertThat(healed).succeeded().keptEveryPromise();
+    assertThat(changes(healed, "health-changed")).containsExactly("0>1", "1>1", "1>0");
+    assertThat(changes(healed, "drift-changed")).isEmpty();
+    assertThat(healed.audit().verify(Optional.empty()).fault()).isEmpty();
   }
 }
