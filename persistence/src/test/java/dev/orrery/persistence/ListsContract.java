@@ -17,6 +17,7 @@ import dev.orrery.api.Orrery;
 import dev.orrery.api.audit.Archive;
 import dev.orrery.api.list.Condition;
 import dev.orrery.api.list.ListQuery;
+import dev.orrery.api.list.ListedAct;
 import dev.orrery.api.list.ListedEvent;
 import dev.orrery.api.list.ListedExecution;
 import dev.orrery.api.list.ListedInstance;
@@ -249,6 +250,7 @@ abstract class ListsContract {
     engines.create(orrery, "a");
     assertThat(deployments()).containsExactly("a");
     assertThat(events()).isEmpty();
+    assertThat(await(orrery.lists().acts(ALL)).items()).isNotEmpty();
     finish(orrery, start(orrery, "a", "install"));
     if (listedBefore) {
       assertThat(events()).isNotEmpty();
@@ -265,8 +267,10 @@ abstract class ListsContract {
         .map(ListedInstance::info)
         .isEqualTo(await(orrery.deployments().instances("a")));
     List<Object> before = everything(orrery);
+    ResultPage<ListedAct> acts = await(orrery.lists().acts(ALL));
     await(orrery.lists().rebuild());
     assertThat(everything(orrery)).isEqualTo(before);
+    assertThat(await(orrery.lists().acts(ALL))).isEqualTo(acts);
   }
 
   @Test

@@ -86,6 +86,10 @@ public final class ArchiveWriter {
         Files.move(draft.path(), file);
       } else if (digestOf(file).equals(archive.export())) {
         draft.publish(); // An earlier try got as far as this.
+      } else if (archive.previous().equals(Optional.of(digestOf(file)))) {
+        throw AtomicFile.unwritable(
+            file,
+            "it is this deployment's latest archive, which is complete; later history needs a new file");
       } else {
         throw AtomicFile.unwritable(file, "it exists, and an archive replaces no file");
       }

@@ -10,6 +10,7 @@ import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.Principal;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Projections;
 import dev.orrery.spi.storage.SealedAct;
@@ -18,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Lists the acts, and among them the requests that deployments journal as their own events. */
-record ActProjection(Projections store) implements Projection {
+record ActProjection(Projections store, History history) implements Projection {
   private static final String KEY = "deployment_key";
 
   /**
@@ -82,21 +83,36 @@ record ActProjection(Projections store) implements Projection {
         String key = act.deploymentId().map(StreamNames::ofDeployment).orElse("");
         if (act.action() == Act.Action.PURGED) {
           damaged.remove(key);
-          added.removeIf(each -> each.fromEvent() && each.key().equals(key));
-          removals.add(
-              new Projections.Removal(
-                  ACTS.table(),
-                  List.of(Condition.is(KEY, key), Condition.is("from_event", "true"))));
+          dropRequests(key, Long.MAX_VALUE);
         }
         added.add(entryOf(row, act, key, false));
       } else if (JournalEntry.read(row).event() instanceof DeploymentEvent.Requested event) {
         String key = row.stream();
+        if (event instanceof DeploymentEvent.HistoryArchived archived) {
+          history
+              .unchecked()
+              .next(key, archived.archive().sequence())
+              .ifPresent(first -> dropRequests(key, first.position() - 1));
+        }
         RequestedActs.of(
                 event,
                 () -> latest(key, Optional.empty()),
                 () -> latest(key, Optional.of("execution-started")))
             .ifPresent(act -> added.add(entryOf(row, act, key, true)));
       }
+    }
+
+    /**
+     * Those that were read from a deployment's events go with these, as they would in a rebuild.
+     */
+    private void dropRequests(String key, long upTo) {
+      added.removeIf(
+          each -> each.fromEvent() && each.key().equals(key) && each.listed().position() <= upTo);
+      Condition old = Condition.of("ordinal", Condition.Operator.AT_MOST, ListedAct.textOf(upTo));
+      removals.add(
+          new Projections.Removal(
+              ACTS.table(),
+              List.of(Condition.is(KEY, key), Condition.is("from_event", "true"), old)));
     }
 
     @Override

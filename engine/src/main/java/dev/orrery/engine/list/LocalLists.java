@@ -78,7 +78,7 @@ public final class LocalLists implements Lists {
                             store,
                             new ActivityProjection(
                                 store, storage.catalog(), storage.history(), contents)),
-                        new Projector(store, new ActProjection(store))));
+                        new Projector(store, new ActProjection(store, storage.history()))));
   }
 
   private Projectors projectors() {

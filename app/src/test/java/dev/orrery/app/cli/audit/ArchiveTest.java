@@ -99,7 +99,7 @@ class ArchiveTest {
 
     cli.run("audit", "archive", "shop", first).succeeded();
     byte[] archived = Files.readAllBytes(first);
-    cli.run("audit", "archive", "shop", first).exited(1);
+    assertThat(cli.run("audit", "archive", "shop", first).exited(1).err()).contains("complete");
     assertThat(cli.run("audit", "export", "shop", first).exited(1).err()).contains("only copy");
     assertThat(first).hasBinaryContent(archived);
   }
