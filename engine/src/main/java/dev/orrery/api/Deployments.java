@@ -1,6 +1,8 @@
 package dev.orrery.api;
 
 import dev.orrery.api.audit.Archive;
+import dev.orrery.api.update.InstanceRevision;
+import dev.orrery.api.update.RevisionInfo;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
@@ -8,6 +10,7 @@ import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
@@ -58,6 +61,16 @@ public interface Deployments {
   default CompletionStage<Accepted<StartedUpdate>> update(
       UpdateRequest request, CommandEnvironment environment) {
     throw new UnsupportedOperationException("this engine has only its own environment");
+  }
+
+  /** Each plan, with its inputs and files, that the deployment has had, oldest first. */
+  default CompletionStage<List<RevisionInfo>> revisions(String id) {
+    throw new UnsupportedOperationException("this engine numbers no revisions");
+  }
+
+  /** By instance id, the revision that each is at, and whether it is stale. */
+  default CompletionStage<Map<String, InstanceRevision>> instanceRevisions(String id) {
+    throw new UnsupportedOperationException("this engine numbers no revisions");
   }
 
   CompletionStage<List<DeploymentInfo>> list();

@@ -34,6 +34,9 @@ import dev.orrery.engine.read.activity.ActivityWatchers;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.read.replay.StoredSnapshots;
+import dev.orrery.engine.revision.RevisionReader;
+import dev.orrery.engine.revision.SecretMarks;
+import dev.orrery.engine.revision.SecretUsage;
 import dev.orrery.engine.runtime.DelayedTasks;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.runtime.EngineSettings;
@@ -140,7 +143,10 @@ final class StoreServices {
             storage, contents, vault, Path.of(System.getProperty("user.home")), timer::after);
     var scheduleStore = new ScheduleStore(storage.documents(), clock);
 
-    lists = new LocalLists(client, storage, contents, vault);
+    var secretMarks = new SecretMarks(storage);
+    var secretUsage = new SecretUsage(catalog, stateLoader, contents, functions, secretMarks);
+    var revisions = new RevisionReader(stateLoader, contents, vault, secretMarks);
+    lists = new LocalLists(client, storage, contents, vault, revisions);
 
     // Telling those who watch or wait.
     watchers = new ActivityWatchers(clock);
@@ -190,6 +196,7 @@ final class StoreServices {
             contents,
             functions,
             vault,
+            secretMarks,
             ids,
             installed,
             environments,
@@ -315,7 +322,8 @@ final class StoreServices {
                   runtime.callbacks(),
                   recorder);
           var secrets =
-              new LocalSecrets(client, storage, vault, secretFollowers, recorder, isPerson);
+              new LocalSecrets(
+                  client, storage, vault, secretFollowers, secretUsage, recorder, isPerson);
           var creator =
               new DeploymentCreator(
                   client,
@@ -339,6 +347,7 @@ final class StoreServices {
                   contents,
                   functions,
                   vault,
+                  secretMarks,
                   heap,
                   scheduleCheck,
                   blueprints,
@@ -361,6 +370,7 @@ final class StoreServices {
                   edits,
                   secrets,
                   lists,
+                  revisions,
                   recorder);
           return new ChangingServices(
               blueprints, deployments, theirExecutions, theirSchedules, plugins, secrets);

@@ -101,6 +101,12 @@ paths:
       x-role: viewer
       parameters: *list
       responses: {'200': {$ref: '#/components/responses/list'}, default: *error}
+  /api/v3.1/secrets/{id}/users:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: The deployments that read a secret, and their stale instances
+      x-role: viewer
+      responses: {'200': {$ref: '#/components/responses/list'}, default: *error}
   /api/v3.1/secrets/{id}:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
@@ -118,8 +124,9 @@ paths:
       requestBody: {$ref: '#/components/requestBodies/Secret'}
       responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
     delete:
-      summary: Delete a secret
+      summary: Delete a secret. One that a deployment reads needs force
       x-role: operator
+      parameters: [{$ref: '#/components/parameters/force'}]
       responses: {'204': {$ref: '#/components/responses/none'}, default: *error}
   /api/v3.1/blueprints:
     get:
@@ -213,6 +220,12 @@ paths:
       summary: Its capabilities, evaluated now
       x-role: viewer
       responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
+  /api/v3.1/deployments/{id}/revisions:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: Its revisions, oldest first, with author, reason and outcome
+      x-role: viewer
+      responses: {'200': {$ref: '#/components/responses/list'}, default: *error}
   /api/v3.1/labels/deployments:
     get:
       summary: The keys of deployments' labels
@@ -662,6 +675,7 @@ components:
               blueprint_id: {type: string}
               inputs: {type: object}
               preview: {type: boolean}
+              to_revision: {type: integer}
               reinstall_list: {type: array, items: {type: string}}
               skip_install: {type: boolean}
               skip_uninstall: {type: boolean}

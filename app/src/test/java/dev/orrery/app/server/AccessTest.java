@@ -59,7 +59,7 @@ class AccessTest extends WithServer {
       operator: POST deployment-updates/{id}/update/initiate, POST executions, POST executions/{id}, PATCH node-instances/{id}
       operator: PUT execution-schedules/{id}, PATCH execution-schedules/{id}, DELETE execution-schedules/{id}
       operator: POST ~/deployments/{id}/simulations
-      viewer: GET ~/cluster
+      viewer: GET ~/cluster, GET deployments/{id}/revisions, GET secrets/{id}/users
       admin: DELETE ~/deployments/{id}/history, GET ~/backup, POST provider/context, GET audit
       """;
 
@@ -81,6 +81,8 @@ class AccessTest extends WithServer {
       viewer: feed/position, feed/page
       admin: journal/safePosition, journal/rows, journal/removedSeals, journal/firstOf
       viewer: lists/deployments, lists/executions
+      viewer: deployments/revisions, deployments/instanceRevisions, secrets/users
+      operator: secrets/deleteUnused
       viewer: executions/workflows, plugins/list, plugins/providerContext
       viewer: store/givesContent, audits/events, audits/state, audits/diff, audits/why, audits/verify
       viewer: audits/executions, audits/timeline, audits/compare, audits/inputs

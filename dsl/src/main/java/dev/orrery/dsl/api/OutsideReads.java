@@ -78,6 +78,16 @@ public final class OutsideReads {
         .anyMatch(call -> literalNameIn(call).map(name::equals).orElse(true));
   }
 
+  /** The calls in these that may read a secret: by its name, or by falling back on a property. */
+  public static List<Expression.Call> possibleSecretReadsIn(Collection<Expression> expressions) {
+    List<Expression.Call> calls = new ArrayList<>();
+    expressions.forEach(each -> CallFinder.in(each, calls::add));
+    calls.removeIf(
+        call ->
+            call.function() != Intrinsic.GET_SECRET && call.function() != Intrinsic.GET_ATTRIBUTE);
+    return calls;
+  }
+
   private static Consumer<Expression.Call> secretNames(Set<String> found) {
     return call -> {
       if (call.function() == Intrinsic.GET_SECRET) {

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 public record Deployment(
     Optional<DeploymentInfo> info,
     Optional<Revision> revision,
+    RevisionHistory history,
     InstanceSummary counts,
     Optional<Execution> latest,
     List<ExecutionSpec> queue,
@@ -33,6 +34,7 @@ public record Deployment(
       new Deployment(
           Optional.empty(),
           Optional.empty(),
+          RevisionHistory.NONE,
           InstanceSummary.NONE,
           Optional.empty(),
           List.of(),
@@ -149,31 +151,39 @@ public record Deployment(
             was.createdBy(),
             was.createdAt(),
             at);
-    return new Deployment(Optional.of(now), revision, counts, latest, queue, subscriptions, head);
+    return new Deployment(
+        Optional.of(now), revision, history, counts, latest, queue, subscriptions, head);
   }
 
   Deployment relabelled(LabelChange change) {
     return new Deployment(
-        info.map(change::applyTo), revision, counts, latest, queue, subscriptions, head);
+        info.map(change::applyTo), revision, history, counts, latest, queue, subscriptions, head);
   }
 
   Deployment revised(Revision changed) {
-    return new Deployment(info, Optional.of(changed), counts, latest, queue, subscriptions, head);
+    return new Deployment(
+        info, Optional.of(changed), history, counts, latest, queue, subscriptions, head);
+  }
+
+  Deployment notingRevisionsIn(DeploymentEvent event) {
+    return new Deployment(
+        info, revision, history.after(event, this), counts, latest, queue, subscriptions, head);
   }
 
   Deployment counted(InstanceSummary changed) {
-    return new Deployment(info, revision, changed, latest, queue, subscriptions, head);
+    return new Deployment(info, revision, history, changed, latest, queue, subscriptions, head);
   }
 
   Deployment with(Execution execution) {
     return new Deployment(
-        info, revision, counts, Optional.of(execution), queue, subscriptions, head);
+        info, revision, history, counts, Optional.of(execution), queue, subscriptions, head);
   }
 
   Deployment sealed(Digest seal) {
     return new Deployment(
         info,
         revision,
+        history,
         counts,
         latest,
         queue,
@@ -185,6 +195,7 @@ public record Deployment(
     return new Deployment(
         info,
         revision,
+        history,
         counts,
         latest,
         queue,
@@ -193,13 +204,14 @@ public record Deployment(
   }
 
   Deployment subscribed(List<Subscription> all) {
-    return new Deployment(info, revision, counts, latest, queue, List.copyOf(all), head);
+    return new Deployment(info, revision, history, counts, latest, queue, List.copyOf(all), head);
   }
 
   Deployment queuing(ExecutionSpec spec) {
     return new Deployment(
         info,
         revision,
+        history,
         counts,
         latest,
         Stream.concat(queue.stream(), Stream.of(spec)).toList(),
@@ -210,7 +222,7 @@ public record Deployment(
   Deployment unqueuing(ExecutionSpec spec) {
     List<ExecutionSpec> rest =
         queue.stream().filter(each -> !each.executionId().equals(spec.executionId())).toList();
-    return new Deployment(info, revision, counts, latest, rest, subscriptions, head);
+    return new Deployment(info, revision, history, counts, latest, rest, subscriptions, head);
   }
 
   /** What lists show of the latest execution. */

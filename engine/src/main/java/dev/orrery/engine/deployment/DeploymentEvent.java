@@ -40,7 +40,7 @@ public sealed interface DeploymentEvent {
   ReferencedContent references();
 
   default Deployment evolve(Deployment before) {
-    return change(before).nextVersion();
+    return change(before).notingRevisionsIn(this).nextVersion();
   }
 
   /** How lists change with this event, given the state after it. */
@@ -91,6 +91,7 @@ public sealed interface DeploymentEvent {
       return new Deployment(
           Optional.of(info),
           Optional.of(revision),
+          RevisionHistory.NONE,
           InstanceSummary.NONE,
           before.latest(),
           List.of(),

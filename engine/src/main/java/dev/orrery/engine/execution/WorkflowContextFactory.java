@@ -26,12 +26,14 @@ import dev.orrery.engine.plugin.CommandEnvironments;
 import dev.orrery.engine.plugin.InstalledPlugins;
 import dev.orrery.engine.read.functions.BlueprintLabels;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.revision.SecretMarks;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.content.InstanceIdGenerator;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.store.vault.SensitiveValueTracker;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.BuiltInWorkflowContext;
+import dev.orrery.engine.workflow.ChangedSecrets;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.rest.RestRequest;
@@ -56,6 +58,7 @@ public record WorkflowContextFactory(
     ContentStore contents,
     FunctionEnvironment functions,
     Vault vault,
+    SecretMarks secretMarks,
     InstanceIdGenerator ids,
     InstalledPlugins installed,
     CommandEnvironments environments,
@@ -116,6 +119,16 @@ public record WorkflowContextFactory(
     @Override
     public Layout layoutOf(PlanRevision revision) {
       return contents.layout(revision.topology());
+    }
+
+    @Override
+    public PlanRevision revision(long number) {
+      return state.history().require(number).content().ofPlan();
+    }
+
+    @Override
+    public ChangedSecrets changedSecrets() {
+      return secretMarks.of(deploymentId(), states::of);
     }
 
     @Override

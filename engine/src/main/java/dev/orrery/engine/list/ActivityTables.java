@@ -7,6 +7,7 @@ import dev.orrery.api.list.ListQuery;
 import dev.orrery.api.list.ListedEvent;
 import dev.orrery.api.list.ListedInstance;
 import dev.orrery.api.list.ListedNode;
+import dev.orrery.api.update.InstanceRevision;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.instance.state.Instance;
@@ -84,7 +85,7 @@ final class ActivityTables {
           deploymentId, createdBy, id, nodeId, index, hostId, targets, place, after, sequence);
     }
 
-    ListedInstance listed(UnaryOperator<Value> decrypt) {
+    ListedInstance listed(UnaryOperator<Value> decrypt, InstanceRevision revision) {
       return new ListedInstance(
           new NodeInstanceInfo(
               id,
@@ -97,7 +98,8 @@ final class ActivityTables {
               state.systemProperties(),
               targets,
               version),
-          createdBy);
+          createdBy,
+          revision);
     }
   }
 
@@ -134,7 +136,9 @@ final class ActivityTables {
           "listed_instances",
           InstanceEntry.class,
           ListFields.INSTANCES
-              .via((InstanceEntry each) -> each.listed(UnaryOperator.identity()))
+              .via(
+                  (InstanceEntry each) ->
+                      each.listed(UnaryOperator.identity(), InstanceRevision.NONE))
               .with("stream", InstanceEntry::stream)
               .with("listed", each -> String.valueOf(each.place() >= 0))
               .with("ordinal", each -> ProjectedTable.ordinal(each.place() + 1L)),

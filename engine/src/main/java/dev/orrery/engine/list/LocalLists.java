@@ -13,7 +13,9 @@ import dev.orrery.api.list.ListedInstance;
 import dev.orrery.api.list.ListedNode;
 import dev.orrery.api.list.Lists;
 import dev.orrery.api.list.ResultPage;
+import dev.orrery.api.update.InstanceRevision;
 import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.engine.revision.RevisionReader;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.journal.StreamNames;
@@ -23,13 +25,16 @@ import dev.orrery.spi.storage.Projections.Changes;
 import dev.orrery.spi.storage.Register;
 import dev.orrery.spi.storage.Storage;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Answers each query from the projections, after it has brought them up to date. */
@@ -39,6 +44,7 @@ public final class LocalLists implements Lists {
   private final DeploymentClient client;
   private final Storage storage;
   private final Vault vault;
+  private final RevisionReader revisions;
   private final Register<ExecutionInfo> dryRuns;
   private final Optional<Projectors> projectors;
   private final Object scanning = new Object();
@@ -54,7 +60,13 @@ public final class LocalLists implements Lists {
     }
   }
 
-  public LocalLists(DeploymentClient client, Storage storage, ContentStore contents, Vault vault) {
+  public LocalLists(
+      DeploymentClient client,
+      Storage storage,
+      ContentStore contents,
+      Vault vault,
+      RevisionReader revisions) {
+    this.revisions = revisions;
     this.client = client;
     this.storage = storage;
     this.vault = vault;
@@ -179,16 +191,34 @@ public final class LocalLists implements Lists {
     return client.call(
         () -> {
           check(query, ListFields.INSTANCES);
-          return page(
+          ResultPage<ActivityTables.InstanceEntry> page =
+              page(
                   ActivityTables.INSTANCES,
                   activityFor(query, this::ownersOfInstances),
-                  query.and(Condition.is("listed", "true")))
-              .map(
-                  each -> {
-                    Secrecy secrecy = vault.of(each.deploymentId());
-                    return each.listed(stored -> secrecy.mark(secrecy.decrypt(stored)));
-                  });
+                  query.and(Condition.is("listed", "true")));
+          Map<String, InstanceRevision> byId = revisionsOf(page.items());
+          return page.map(
+              each -> {
+                Secrecy secrecy = vault.of(each.deploymentId());
+                return each.listed(
+                    stored -> secrecy.mark(secrecy.decrypt(stored)),
+                    byId.getOrDefault(each.id(), InstanceRevision.NONE));
+              });
         });
+  }
+
+  /** An instance's row stays as it is when its deployment's revision or a secret changes. */
+  private Map<String, InstanceRevision> revisionsOf(List<ActivityTables.InstanceEntry> entries) {
+    Map<String, InstanceRevision> byId = new HashMap<>();
+    entries.stream()
+        .filter(each -> each.state().state().isLive())
+        .collect(
+            Collectors.groupingBy(
+                ActivityTables.InstanceEntry::deploymentId,
+                Collectors.toMap(
+                    ActivityTables.InstanceEntry::id, ActivityTables.InstanceEntry::state)))
+        .forEach((id, instances) -> byId.putAll(revisions.instancesOf(id, instances)));
+    return byId;
   }
 
   @Override

@@ -15,6 +15,8 @@ import dev.orrery.api.Outputs;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Act;
 import dev.orrery.api.audit.Archive;
+import dev.orrery.api.update.InstanceRevision;
+import dev.orrery.api.update.RevisionInfo;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
@@ -38,6 +40,7 @@ import dev.orrery.engine.list.LocalLists;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.revision.RevisionReader;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.content.UnusedContent;
@@ -75,6 +78,7 @@ public record LocalDeployments(
     LocalEdits edits,
     LocalSecrets secrets,
     LocalLists lists,
+    RevisionReader revisionReader,
     Recorder recorder)
     implements Deployments {
 
@@ -141,6 +145,16 @@ public record LocalDeployments(
   public CompletionStage<Accepted<StartedUpdate>> update(
       UpdateRequest request, CommandEnvironment environment) {
     return updates.start(request, Optional.of(environment));
+  }
+
+  @Override
+  public CompletionStage<List<RevisionInfo>> revisions(String id) {
+    return client.call(() -> revisionReader.historyOf(id));
+  }
+
+  @Override
+  public CompletionStage<Map<String, InstanceRevision>> instanceRevisions(String id) {
+    return client.call(() -> revisionReader.instancesOf(id));
   }
 
   @Override

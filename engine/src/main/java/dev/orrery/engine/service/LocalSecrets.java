@@ -2,17 +2,21 @@ package dev.orrery.engine.service;
 
 import dev.orrery.api.Refusal;
 import dev.orrery.api.SecretInfo;
+import dev.orrery.api.SecretUser;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Act;
 import dev.orrery.engine.composition.SecretChangeNotifier;
+import dev.orrery.engine.revision.SecretUsage;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.store.vault.Vault;
+import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.spi.storage.Receipt;
 import dev.orrery.spi.storage.Recorder;
 import dev.orrery.spi.storage.Recording;
 import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Storage;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 
@@ -22,8 +26,9 @@ public record LocalSecrets(
     Storage storage,
     Vault vault,
     SecretChangeNotifier followers,
+    SecretUsage usage,
     Recorder recorder,
-    boolean recordsReads)
+    boolean isPerson)
     implements Secrets {
   private static final int LONGEST_VALUE = 1 << 20;
 
@@ -54,8 +59,17 @@ public record LocalSecrets(
           SecretInfo was = require(key);
           Act act = recorder.act(Act.Subject.SECRET, Act.Action.UPDATED, key);
           var info = new SecretInfo(key, hidden, was.createdBy(), was.createdAt(), act.at());
-          return store(encrypted(info, value), act, Safe::putSecret);
+          return store(encrypted(info, value), act, this::replace);
         });
+  }
+
+  private void replace(Safe safe, Safe.Secret secret) {
+    String key = secret.info().key();
+    if (safe.secret(key).map(Safe.Secret::encrypted).equals(Optional.of(secret.encrypted()))) {
+      safe.putSecret(secret);
+    } else {
+      usage.around(key, !isPerson, () -> safe.putSecret(secret));
+    }
   }
 
   /** A repeat of "create or update" comes as an update, so the receipt does not tell them apart. */
@@ -94,7 +108,7 @@ public record LocalSecrets(
 
   /** Comes before the value is given out. It blocks. */
   void recordReading(String key) {
-    if (recordsReads) {
+    if (isPerson) {
       Act reading = recorder.act(Act.Subject.SECRET, Act.Action.READ, key);
       storage.journal().ifPresent(journal -> journal.append(reading));
     }
@@ -106,14 +120,44 @@ public record LocalSecrets(
   }
 
   @Override
-  public CompletionStage<Void> delete(String key) {
-    Act act = recorder.act(Act.Subject.SECRET, Act.Action.DELETED, key);
-    return client.run(() -> recorder.once(act, recording -> remove(key, recording)));
+  public CompletionStage<List<SecretUser>> users(String key) {
+    return client.call(() -> usage.usersOf(require(key).key()));
   }
 
-  private void remove(String key, Recording recording) {
-    if (!storage.safe().with(recording).removeSecret(key)) {
-      throw missing(key);
+  @Override
+  public CompletionStage<Void> delete(String key) {
+    return delete(key, true);
+  }
+
+  @Override
+  public CompletionStage<Void> deleteUnused(String key) {
+    return delete(key, false);
+  }
+
+  private CompletionStage<Void> delete(String key, boolean force) {
+    Act act = recorder.act(Act.Subject.SECRET, Act.Action.DELETED, key);
+    return client.run(() -> recorder.once(act, recording -> remove(key, force, recording)));
+  }
+
+  private void remove(String key, boolean force, Recording recording) {
+    Runnable removal =
+        () -> {
+          if (!storage.safe().with(recording).removeSecret(key)) {
+            throw missing(key);
+          }
+        };
+    List<SecretUser> users = usage.usersOf(require(key).key());
+    if (users.isEmpty()) {
+      removal.run();
+    } else if (force) {
+      // It may be created again, with another value.
+      usage.around(key, !isPerson, removal);
+    } else {
+      throw Refusal.conflict(
+          "the secret '%s' is used by %s, so update or delete that first, or force"
+              .formatted(
+                  key,
+                  WorkflowParameters.listed(users.stream().map(SecretUser::describe).toList())));
     }
   }
 

@@ -24,6 +24,7 @@ import dev.orrery.engine.read.functions.BlueprintLabels;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.revision.SecretMarks;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.store.content.BlueprintDraft;
 import dev.orrery.engine.store.content.ContentStore;
@@ -49,6 +50,7 @@ public record LocalUpdates(
     ContentStore contents,
     FunctionEnvironment functions,
     Vault vault,
+    SecretMarks secretMarks,
     HeapBudget heap,
     ScheduleCheck scheduleCheck,
     LocalBlueprints blueprints,
@@ -122,7 +124,9 @@ public record LocalUpdates(
             instancesOf(replay, contents),
             revision.ofPlan(),
             functions.factsOf(replay),
-            vault.of(id));
+            vault.of(id),
+            secretMarks.of(id, states::of),
+            number -> state.history().require(number).content().ofPlan());
     PlanTransition transition =
         PlanTransition.sketch(current, target.plan(), optionsOf(request, target));
     heap.requireRoomFor(transition.after().topology());
@@ -225,7 +229,8 @@ public record LocalUpdates(
         Optional.of(target.id()).filter(any -> moves),
         request.inputs(),
         request.options(),
-        request.reinstallList());
+        request.reinstallList(),
+        Optional.empty());
   }
 
   private static ExecutionRequest execution(UpdateRequest request, Target target) {

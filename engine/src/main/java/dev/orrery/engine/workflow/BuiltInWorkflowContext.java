@@ -20,6 +20,11 @@ public interface BuiltInWorkflowContext extends WorkflowContext {
 
   Layout layoutOf(PlanRevision revision);
 
+  /** The deployment's revision with this number, or else a refusal. */
+  PlanRevision revision(long number);
+
+  ChangedSecrets changedSecrets();
+
   RuntimeFacts facts();
 
   /** What a blueprint has at a path, if anything. */

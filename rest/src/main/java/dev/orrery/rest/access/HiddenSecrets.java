@@ -41,4 +41,8 @@ public record HiddenSecrets(Secrets all, AuthenticatedUser who) {
   public CompletionStage<Void> delete(String key) {
     return requireOpen(key).thenCompose(open -> all.delete(key));
   }
+
+  public CompletionStage<Void> deleteUnused(String key) {
+    return requireOpen(key).thenCompose(open -> all.deleteUnused(key));
+  }
 }

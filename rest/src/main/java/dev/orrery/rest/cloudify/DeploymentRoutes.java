@@ -25,6 +25,7 @@ import dev.orrery.rest.route.Route;
 import dev.orrery.rest.support.Futures;
 import dev.orrery.rest.view.FieldTable;
 import dev.orrery.rest.view.JsonBuilder;
+import dev.orrery.rest.view.RevisionViews;
 import dev.orrery.rest.view.SharedViews;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -60,6 +61,11 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
             "GET /deployments/{id}/capabilities",
             Role.VIEWER,
             evaluated("capabilities", engine.deployments()::capabilities)),
+        Route.of(
+            "GET /deployments/{id}/revisions",
+            Role.VIEWER,
+            new RestResource<>(RevisionViews.revision())
+                .list(request -> await(engine.deployments().revisions(request.id())).stream())),
         Route.of("PUT /deployments/{id}", Role.OPERATOR, resource.after(201, this::create)),
         Route.of("PATCH /deployments/{id}", Role.OPERATOR, resource.after(200, this::relabel)),
         Route.of("DELETE /deployments/{id}", Role.OPERATOR, this::delete),

@@ -17,6 +17,7 @@ import dev.orrery.rest.route.ApiRequest;
 import dev.orrery.rest.route.RequestFields;
 import dev.orrery.rest.route.Route;
 import dev.orrery.rest.view.FieldTable;
+import dev.orrery.rest.view.RevisionViews;
 import dev.orrery.rest.view.SharedViews;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +53,7 @@ record InstanceRoutes(Orrery engine) {
         .number("version", each -> each.version() + 1)
         .and(shared.only("index", "runtime_properties", "system_properties", "relationships"))
         .via(ListedInstance::info)
+        .and(RevisionViews.ofInstance().via(ListedInstance::revision))
         .and(ownership(ListedInstance::createdBy));
   }
 

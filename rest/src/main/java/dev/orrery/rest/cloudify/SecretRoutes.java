@@ -29,6 +29,11 @@ record SecretRoutes(Orrery engine) {
             Role.VIEWER,
             listed.list(any -> await(engine.secrets().list()).stream())),
         Route.of("GET /secrets/{id}", Role.OPERATOR, whole.one(this::find)),
+        Route.of(
+            "GET /secrets/{id}/users",
+            Role.VIEWER,
+            new RestResource<>(SharedViews.secretUser())
+                .list(request -> await(engine.secrets().users(request.id())).stream())),
         Route.of("PUT /secrets/{id}", Role.OPERATOR, whole.after(200, this::put)),
         Route.of("PATCH /secrets/{id}", Role.OPERATOR, whole.after(200, this::change)),
         Route.of("DELETE /secrets/{id}", Role.OPERATOR, this::delete));
@@ -92,7 +97,10 @@ record SecretRoutes(Orrery engine) {
   }
 
   private ApiResponse delete(ApiRequest request) {
-    await(usedBy(request).delete(request.id()));
+    // Plugins delete the secrets that they made, which their own blueprint still reads.
+    boolean force = request.parameters().isOn("force") || request.incoming().caller().isPresent();
+    HiddenSecrets secrets = usedBy(request);
+    await(force ? secrets.delete(request.id()) : secrets.deleteUnused(request.id()));
     return ApiResponse.empty();
   }
 

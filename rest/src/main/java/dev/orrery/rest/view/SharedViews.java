@@ -5,6 +5,8 @@ import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Label;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.SecretInfo;
+import dev.orrery.api.SecretUser;
+import dev.orrery.dsl.api.value.Value;
 
 /**
  * The fields of the objects that both the application and plugins show, under Cloudify's names. The
@@ -60,5 +62,12 @@ public final class SharedViews {
         .time("created_at", SecretInfo::createdAt)
         .time("updated_at", SecretInfo::updatedAt)
         .text("created_by", SecretInfo::createdBy);
+  }
+
+  public static FieldTable<SecretUser> secretUser() {
+    return new FieldTable<SecretUser>()
+        .text("deployment_id", SecretUser::deploymentId)
+        .value("node_ids", each -> JsonBuilder.items(each.nodeIds(), Value::of))
+        .value("stale_instance_ids", each -> JsonBuilder.items(each.staleInstanceIds(), Value::of));
   }
 }

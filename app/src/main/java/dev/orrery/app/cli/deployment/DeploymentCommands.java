@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
       ListDeployments.class,
       GetDeployment.class,
       UpdateDeployment.class,
+      ShowRevisions.class,
       DeleteDeployment.class,
       PurgeDeployment.class,
       ScheduleCommands.class,

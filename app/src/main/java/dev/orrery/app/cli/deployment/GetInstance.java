@@ -1,6 +1,5 @@
 package dev.orrery.app.cli.deployment;
 
-import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
@@ -17,10 +16,10 @@ final class GetInstance implements CliCommand {
 
   @Override
   public void run(CliSession session) {
-    NodeInstanceInfo instance =
+    InstanceSearch.Found instance =
         search
             .instances(session)
-            .filter(each -> each.id().equals(id))
+            .filter(each -> each.info().id().equals(id))
             .findFirst()
             .orElseThrow(() -> CommandFailure.because("there is no node instance '" + id + "'"));
     session.results().object(InstanceSearch.view(instance));

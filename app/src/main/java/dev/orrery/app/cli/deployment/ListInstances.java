@@ -1,6 +1,5 @@
 package dev.orrery.app.cli.deployment;
 
-import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import java.util.List;
@@ -21,14 +20,22 @@ final class ListInstances implements CliCommand {
 
   @Override
   public void run(CliSession session) {
-    List<NodeInstanceInfo> instances =
+    List<InstanceSearch.Found> instances =
         search
             .instances(session)
-            .filter(each -> node.map(each.nodeId()::equals).orElse(true))
+            .filter(each -> node.map(each.info().nodeId()::equals).orElse(true))
             .toList();
     session
         .results()
         .table(
-            instances, InstanceSearch::view, "id", "deployment_id", "node_id", "state", "host_id");
+            instances,
+            InstanceSearch::view,
+            "id",
+            "deployment_id",
+            "node_id",
+            "state",
+            "host_id",
+            "revision",
+            "stale");
   }
 }

@@ -1,14 +1,18 @@
 package dev.orrery.app.cli.secret;
 
 import dev.orrery.api.SecretInfo;
+import dev.orrery.api.SecretUser;
 import dev.orrery.api.Secrets;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.terminal.PrintableText;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.rest.support.Futures;
 import dev.orrery.rest.view.SharedViews;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,6 +30,34 @@ import picocli.CommandLine.Parameters;
       SecretCommands.RotateKey.class
     })
 public final class SecretCommands {
+  private static final String USERS = "users";
+
+  private static void reportUpdate(CliSession session, SecretInfo stored) {
+    List<SecretUser> users = session.await(session.engine().secrets().users(stored.key()));
+    session
+        .results()
+        .changed(
+            "Updated secret " + stored.key() + linesOf(users, SecretCommands::stalenessOf),
+            SharedViews.secret().of(stored).with(USERS, SharedViews.secretUser().ofAll(users)));
+  }
+
+  private static String stalenessOf(SecretUser user) {
+    int stale = user.staleInstanceIds().size();
+    return stale == 0
+        ? "no instance is stale"
+        : "%s stale until the next 'deployments update'"
+            .formatted(stale == 1 ? "1 instance is" : stale + " instances are");
+  }
+
+  private static String linesOf(List<SecretUser> users, Function<SecretUser, String> consequence) {
+    return users.stream()
+        .map(
+            each ->
+                "\n  used by %s: %s"
+                    .formatted(PrintableText.line(each.describe()), consequence.apply(each)))
+        .collect(Collectors.joining());
+  }
+
   @Command(name = "create", description = "Store a secret, from -s, -f or standard input.")
   static final class Create implements CliCommand {
     @Parameters(paramLabel = "KEY", description = "Its name.")
@@ -51,11 +83,11 @@ public final class SecretCommands {
               was.isPresent()
                   ? secrets.update(key, text, hidden || was.get().hidden())
                   : secrets.create(key, text, hidden, session.user()));
-      session
-          .results()
-          .changed(
-              (was.isPresent() ? "Updated" : "Created") + " secret " + key,
-              SharedViews.secret().of(stored));
+      if (was.isPresent()) {
+        reportUpdate(session, stored);
+      } else {
+        session.results().changed("Created secret " + key, SharedViews.secret().of(stored));
+      }
     }
   }
 
@@ -72,7 +104,7 @@ public final class SecretCommands {
       Secrets secrets = session.engine().secrets();
       SecretInfo stored =
           session.await(secrets.update(key, text, session.await(secrets.get(key)).hidden()));
-      session.results().changed("Updated secret " + key, SharedViews.secret().of(stored));
+      reportUpdate(session, stored);
     }
   }
 
@@ -105,10 +137,26 @@ public final class SecretCommands {
     @Parameters(paramLabel = "KEY", description = "The secret.")
     String key;
 
+    @Option(
+        names = {"-f", "--force"},
+        description = "Delete it even if deployments read it.")
+    boolean force;
+
     @Override
     public void run(CliSession session) {
-      session.await(session.engine().secrets().delete(key));
-      session.results().changed("Deleted secret " + key, "key", key);
+      Secrets secrets = session.engine().secrets();
+      List<SecretUser> users =
+          force ? Futures.find(secrets.users(key)).orElse(List.of()) : List.of();
+      session.await(force ? secrets.delete(key) : secrets.deleteUnused(key));
+      session
+          .results()
+          .changed(
+              "Deleted secret "
+                  + key
+                  + linesOf(users, any -> "what reads it fails until it is created again"),
+              Value.Dict.EMPTY
+                  .with("key", Value.of(key))
+                  .with(USERS, SharedViews.secretUser().ofAll(users)));
     }
   }
 

@@ -128,6 +128,8 @@ public record RpcMethods(
         call(VIEWER, "deployments/outputs", TEXT, all::outputs),
         call(VIEWER, "deployments/capabilities", TEXT, all::capabilities),
         call(VIEWER, "deployments/instances", TEXT, all::instances),
+        call(VIEWER, "deployments/instanceRevisions", TEXT, all::instanceRevisions),
+        call(VIEWER, "deployments/revisions", TEXT, all::revisions),
         call(VIEWER, "deployments/dependencies", all::dependencies),
         call(OPERATOR, "deployments/create", TEXT, caller().deployment(), all::create),
         call(OPERATOR, "deployments/apply", BUNDLE, caller().deployment(), all::apply),
@@ -209,10 +211,12 @@ public record RpcMethods(
     return List.of(
         call(VIEWER, "secrets/get", TEXT, secrets::get),
         call(VIEWER, "secrets/list", secrets::list),
+        call(VIEWER, "secrets/users", TEXT, secrets::users),
         call(OPERATOR, "secrets/create", TEXT, TEXT, FLAG, caller().name(), secrets::create),
         call(OPERATOR, "secrets/update", TEXT, TEXT, FLAG, guarded::update),
         call(OPERATOR, "secrets/value", TEXT, guarded::value),
         call(OPERATOR, "secrets/delete", TEXT, guarded::delete),
+        call(OPERATOR, "secrets/deleteUnused", TEXT, guarded::deleteUnused),
         call(ADMIN, "secrets/rotateKey", secrets::rotateKey));
   }
 

@@ -69,7 +69,7 @@ public record Baseline(
       all.add(ReferencedContent.ofTopology(execution.topology()));
       execution.phases().forEach(phase -> all.add(ReferencedContent.of(phase)));
     }
-    deployment.revision().ifPresent(revision -> all.add(ReferencedContent.of(revision)));
+    deployment.history().all().forEach(each -> all.add(ReferencedContent.of(each.content())));
     return all;
   }
 }

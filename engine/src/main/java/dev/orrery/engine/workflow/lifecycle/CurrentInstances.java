@@ -77,11 +77,14 @@ public record CurrentInstances(
 
   /** Whether an install under the present plan would make something else than it is. */
   public boolean isOutdated(String instanceId) {
-    return madeUnder(instanceId).isPresent()
-        && ValuePath.of(MADE_UNDER, OUTDATED)
-            .find(systemProperties.apply(instanceId))
-            .filter(Value::truthy)
-            .isPresent();
+    return madeUnder(instanceId).isPresent() && saysOutdated(systemProperties.apply(instanceId));
+  }
+
+  public static boolean saysOutdated(Value.Dict systemProperties) {
+    return ValuePath.of(MADE_UNDER, OUTDATED)
+        .find(systemProperties)
+        .filter(Value::truthy)
+        .isPresent();
   }
 
   public static Step noteMadeUnder(PlanRevision revision, boolean outdated) {

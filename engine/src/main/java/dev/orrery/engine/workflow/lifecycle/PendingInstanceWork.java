@@ -81,6 +81,16 @@ public final class PendingInstanceWork {
         : Optional.empty();
   }
 
+  /**
+   * Whether these system properties note an update in place, or a reinstall, that is still owed.
+   */
+  public static boolean saysUnfinished(Value.Dict systemProperties) {
+    return systemProperties
+        .get(WORK)
+        .filter(noted -> !noted.equals(Work.INSTALL.label()))
+        .isPresent();
+  }
+
   public boolean owes(NodeInstance instance, Work work) {
     return workOf(instance).equals(Optional.of(work));
   }

@@ -7,6 +7,7 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.property.PropertyDraft;
 import dev.orrery.engine.workflow.BuiltInWorkflow;
+import dev.orrery.engine.workflow.BuiltInWorkflowContext;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
@@ -70,9 +71,13 @@ public final class EditInstance extends BuiltInWorkflow {
     }
     check(context);
     Schedule.Builder schedule = Schedule.builder();
-    schedule.add(
-        context.parameters().get(INSTANCE).orElseThrow().display(),
-        stepsFor(WorkflowParameters.of(context)));
+    WorkflowParameters given = WorkflowParameters.of(context);
+    String id = context.parameters().get(INSTANCE).orElseThrow().display();
+    List<Step> steps = new ArrayList<>(stepsFor(given));
+    if (given.isOn(UP_TO_DATE)) {
+      steps.addAll(BuiltInWorkflowContext.of(context).changedSecrets().applying(id));
+    }
+    schedule.add(id, steps);
     return Next.phase(NAME, schedule.build());
   }
 

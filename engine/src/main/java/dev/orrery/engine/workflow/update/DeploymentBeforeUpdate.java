@@ -4,25 +4,42 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.workflow.BuiltInWorkflowContext;
+import dev.orrery.engine.workflow.ChangedSecrets;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
 import dev.orrery.engine.workflow.lifecycle.StateLookup;
 import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.function.LongFunction;
 
 /** A deployment as an update finds it. */
 public record DeploymentBeforeUpdate(
-    CurrentInstances instances, PlanRevision revision, RuntimeFacts facts, Secrecy secrecy) {
+    CurrentInstances instances,
+    PlanRevision revision,
+    RuntimeFacts facts,
+    Secrecy secrecy,
+    ChangedSecrets secrets,
+    LongFunction<PlanRevision> numbered) {
 
   static DeploymentBeforeUpdate of(WorkflowContext context) {
     BuiltInWorkflowContext engine = BuiltInWorkflowContext.of(context);
     return new DeploymentBeforeUpdate(
-        CurrentInstances.of(context), engine.revision(), engine.facts(), context.secrecy());
+        CurrentInstances.of(context),
+        engine.revision(),
+        engine.facts(),
+        context.secrecy(),
+        engine.changedSecrets(),
+        engine::revision);
   }
 
   Layout layout() {
     return instances.layout();
+  }
+
+  Topology topologyOf(long revisionNumber) {
+    return instances.earlierLayouts().apply(numbered.apply(revisionNumber)).topology();
   }
 
   StateLookup states() {

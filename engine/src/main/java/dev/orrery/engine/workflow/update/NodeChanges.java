@@ -1,6 +1,7 @@
 package dev.orrery.engine.workflow.update;
 
 import dev.orrery.api.update.PlanChange;
+import dev.orrery.dsl.api.OutsideReads;
 import dev.orrery.dsl.api.Scope;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
@@ -12,6 +13,7 @@ import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.workflow.lifecycle.ChildNodes;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -74,6 +76,35 @@ final class NodeChanges {
 
   /** For an instance that stays. */
   Optional<Change> of(NodeInstance instance) {
+    Optional<Change> planned = inPlan(instance);
+    return current
+        .secrets()
+        .describe(instance.id())
+        .map(secrets -> withSecrets(instance, planned, secrets))
+        .or(() -> planned);
+  }
+
+  private Change withSecrets(NodeInstance instance, Optional<Change> planned, String secrets) {
+    Set<Integer> relinked = new HashSet<>(planned.map(Change::relinked).orElse(Set.of()));
+    List<Relationship> relationships = after.nodeOf(instance).relationships();
+    for (int index = 0; index < relationships.size(); index++) {
+      Relationship each = relationships.get(index);
+      List<Expression> read =
+          lastingValues(
+              each.properties(), List.of(each.sourceOperations(), each.targetOperations()));
+      if (!Collections.disjoint(
+          OutsideReads.secretsIn(read), current.secrets().of(instance.id()))) {
+        relinked.add(index);
+      }
+    }
+    return new Change(
+        planned.map(change -> change.summary() + ", and ").orElse("") + secrets,
+        planned.filter(Change::replaces).isPresent(),
+        true,
+        relinked);
+  }
+
+  private Optional<Change> inPlan(NodeInstance instance) {
     Optional<Change> present = Optional.ofNullable(sincePresent.get(instance.nodeId()));
     Optional<PlanRevision> madeUnder = current.instances().madeUnder(instance.id());
     if (madeUnder.isEmpty()) {

@@ -14,6 +14,7 @@ import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.plan.TopologyChange;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
@@ -92,9 +93,10 @@ public final class PlanTransition {
       UnaryOperator<String> newId) {
     Layout before = current.layout();
     options.requireKnownInstances(before);
+    Topology stored = options.toRevision().map(current::topologyOf).orElse(before.topology());
     Compilation<TopologyChange> carried =
         Topologies.carryOver(
-            before, plan, options.inputsFor(plan, before.topology()), newId, current.secrecy());
+            before, plan, options.inputsFor(plan, stored), newId, current.secrecy());
     return new PlanTransition(current, options, InvalidInput.requireValid(carried));
   }
 

@@ -92,6 +92,9 @@ public final class Update extends BuiltInWorkflow {
 
   /** An upload under the same id must not change an update that has begun. */
   private static BlueprintVersion targetOf(WorkflowContext context, UpdateParameters options) {
+    if (options.toRevision().isPresent()) {
+      return BuiltInWorkflowContext.of(context).revision(options.toRevision().get()).blueprint();
+    }
     return context.earlier().isEmpty()
         ? options.blueprintId().map(context::uploaded).orElseGet(context::blueprint)
         : BlueprintVersion.fromValue(context.earlier().get(0).memo());

@@ -90,6 +90,7 @@ final class UpdateCheckResults {
           current.instances().madeUnder(instance.id()).isPresent()
               ? InPlaceUpdate.stepsNotingTheChange(node)
               : InPlaceUpdate.steps(node));
+      steps.addAll(current.secrets().applying(instance.id()));
       steps.add(PendingInstanceWork.updated());
     }
     StepCollector links = new StepCollector(node);

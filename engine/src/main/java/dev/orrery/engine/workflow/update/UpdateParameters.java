@@ -15,6 +15,7 @@ import dev.orrery.engine.workflow.FailurePolicy;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
+import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,18 +29,28 @@ public record UpdateParameters(
     Optional<String> blueprintId,
     Arguments inputs,
     Set<UpdateOption> switches,
-    List<String> reinstallList) {
+    List<String> reinstallList,
+    Optional<Long> toRevision) {
 
   static final String PREVIEW = "preview";
   private static final String BLUEPRINT = "blueprint_id";
+  private static final String TO_REVISION = "to_revision";
   private static final String INPUTS = "inputs";
   private static final String REINSTALL = "reinstall_list";
   private static final String WORKFLOW = "workflow_id";
+
+  public UpdateParameters {
+    if (toRevision.isPresent() && (blueprintId.isPresent() || inputs.typedBy(Map.of()).truthy())) {
+      throw Refusal.invalid(
+          "a revision has its own blueprint and inputs, so give no others with it");
+    }
+  }
 
   static Map<String, Parameter> declared() {
     Map<String, Parameter> declared = new LinkedHashMap<>();
     declared.put(BLUEPRINT, Parameter.of("string", Value.none()));
     declared.put(INPUTS, Parameter.of("dict", Value.Dict.EMPTY));
+    declared.put(TO_REVISION, Parameter.of("integer", Value.none()));
     for (UpdateOption option : UpdateOption.values()) {
       declared.put(option.parameter(), WorkflowParameters.flag(false));
     }
@@ -69,7 +80,15 @@ public record UpdateParameters(
         Stream.of(UpdateOption.values())
             .filter(option -> given.isOn(option.parameter()))
             .collect(Collectors.toSet()),
-        List.copyOf(given.names(REINSTALL)));
+        List.copyOf(given.names(REINSTALL)),
+        context.parameters().get(TO_REVISION).orElse(Value.none()) instanceof Value.Int number
+            ? Optional.of(
+                number
+                    .value()
+                    .min(BigInteger.valueOf(Long.MAX_VALUE))
+                    .max(BigInteger.ZERO)
+                    .longValue())
+            : Optional.empty());
   }
 
   /** The workflow's parameters for an update to that plan. */
@@ -77,6 +96,7 @@ public record UpdateParameters(
     Arguments parameters =
         Arguments.none()
             .with(BLUEPRINT, blueprintId.map(Value::of).orElse(Value.none()))
+            .with(TO_REVISION, toRevision.map(Value::of).orElse(Value.none()))
             .with(INPUTS, hiddenMarked(inputs.typedBy(plan.inputs(), plan), plan))
             .with(REINSTALL, new Value.Items(reinstallList.stream().map(Value::of).toList()));
     for (UpdateOption option : UpdateOption.values()) {

@@ -1,0 +1,19 @@
+package dev.orrery.api.update;
+
+import java.util.Optional;
+
+/**
+ * Where a node instance stands among its deployment's revisions.
+ *
+ * @param number of the revision that it runs as; absent while it is not installed
+ * @param staleBecause why the next update has work to do on it, for people
+ */
+public record InstanceRevision(Optional<Integer> number, Optional<String> staleBecause) {
+  /** Of an instance that is not installed. */
+  public static final InstanceRevision NONE =
+      new InstanceRevision(Optional.empty(), Optional.empty());
+
+  public boolean isStale() {
+    return staleBecause.isPresent();
+  }
+}

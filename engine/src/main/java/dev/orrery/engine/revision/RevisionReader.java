@@ -1,0 +1,129 @@
+package dev.orrery.engine.revision;
+
+import dev.orrery.api.update.InstanceRevision;
+import dev.orrery.api.update.RevisionInfo;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.NumberedRevision;
+import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.deployment.RevisionHistory;
+import dev.orrery.engine.instance.state.Instance;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.content.PlanRevision;
+import dev.orrery.engine.store.vault.Vault;
+import dev.orrery.engine.workflow.ChangedSecrets;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Puts a deployment's revisions, and each instance's, into the form that users see. It may block.
+ */
+public record RevisionReader(
+    StateLoader stateLoader, ContentStore contents, Vault vault, SecretMarks marks) {
+  public List<RevisionInfo> historyOf(String id) {
+    List<RevisionInfo> all = new ArrayList<>();
+    Optional<Revision> before = Optional.empty();
+    for (NumberedRevision each : stateLoader.deploymentOf(id).orMissing(id).history().all()) {
+      Revision content = each.content();
+      all.add(
+          new RevisionInfo(
+              each.number(),
+              content.blueprintId(),
+              (Value.Dict) Sensitives.mask(vault.of(id).mark(inputsOf(content))),
+              before.map(older -> changesBetween(older, content)).orElse(List.of()),
+              each.restores(),
+              each.createdBy(),
+              each.reason(),
+              each.createdAt(),
+              each.outcome(),
+              each.executionId()));
+      before = Optional.of(content);
+    }
+    return all;
+  }
+
+  private List<String> changesBetween(Revision older, Revision newer) {
+    List<String> changes = new ArrayList<>();
+    if (!older.plan().equals(newer.plan())) {
+      changes.add("plan");
+    }
+    if (!older.files().equals(newer.files())) {
+      changes.add("files");
+    }
+    Value.Dict was = inputsOf(older);
+    Value.Dict is = inputsOf(newer);
+    was.withAll(is).entries().keySet().stream()
+        .filter(name -> !was.get(name).equals(is.get(name)))
+        .forEach(name -> changes.add("input " + name));
+    return changes;
+  }
+
+  private Value.Dict inputsOf(Revision revision) {
+    return contents.layout(revision.topology()).topology().inputs();
+  }
+
+  /** By instance id. */
+  public Map<String, InstanceRevision> instancesOf(String id) {
+    DeploymentReplay replay = stateLoader.of(id);
+    Deployment state = replay.deployment().orMissing(id);
+    Map<String, Instance> instances = new HashMap<>();
+    contents
+        .layout(state.topology())
+        .instances()
+        .forEach(each -> instances.put(each.id(), replay.instance(each.id())));
+    return instancesOf(id, state.history(), instances);
+  }
+
+  /** The same, of some instances whose states are at hand. */
+  public Map<String, InstanceRevision> instancesOf(String id, Map<String, Instance> instances) {
+    return instancesOf(id, stateLoader.deploymentOf(id).history(), instances);
+  }
+
+  private Map<String, InstanceRevision> instancesOf(
+      String id, RevisionHistory history, Map<String, Instance> instances) {
+    ChangedSecrets secrets = marks.of(id, each -> instances.getOrDefault(each, Instance.NEW));
+    Map<String, InstanceRevision> all = new HashMap<>();
+    instances.forEach(
+        (instanceId, instance) ->
+            all.put(
+                instanceId,
+                // A deployment that has just been purged has no history.
+                instance.state().isLive() && !history.all().isEmpty()
+                    ? revisionOf(instance, history, secrets.describe(instanceId))
+                    : InstanceRevision.NONE));
+    return all;
+  }
+
+  private static InstanceRevision revisionOf(
+      Instance instance, RevisionHistory history, Optional<String> changedSecrets) {
+    int current = history.current().number();
+    int number =
+        madeUnder(instance).flatMap(history::find).map(NumberedRevision::number).orElse(current);
+    List<String> reasons = new ArrayList<>();
+    if (number != current && CurrentInstances.saysOutdated(instance.systemProperties())) {
+      reasons.add("revision %d defines it otherwise".formatted(current));
+    } else if (PendingInstanceWork.saysUnfinished(instance.systemProperties())) {
+      reasons.add("an update has not finished on it");
+    }
+    changedSecrets.ifPresent(reasons::add);
+    return new InstanceRevision(
+        Optional.of(number),
+        Optional.of(String.join(", and ", reasons)).filter(text -> !text.isEmpty()));
+  }
+
+  static Optional<PlanRevision> madeUnder(Instance instance) {
+    return instance
+        .systemProperties()
+        .get(PlanRevision.MADE_UNDER)
+        .filter(any -> instance.state().isLive())
+        .map(PlanRevision::fromValue);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.orrery.engine.revision;
+
+import dev.orrery.api.Digest;
+import dev.orrery.engine.instance.state.Instance;
+import dev.orrery.engine.instance.state.InstanceStates;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.workflow.ChangedSecrets;
+import dev.orrery.spi.storage.Register;
+import dev.orrery.spi.storage.Safe;
+import dev.orrery.spi.storage.Storage;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/**
+ * Which instances were made with a value that a secret no longer has. A secret changes outside any
+ * execution, so the marks are documents and not events. Every call may block.
+ */
+public final class SecretMarks {
+  /**
+   * A mark lapses when its instance is installed anew, or notes that it has taken the change.
+   *
+   * @param was names the value that the instances have, if that is known
+   * @param lives by instance id, its {@link Instance#life}
+   */
+  record Mark(String secret, Optional<Digest> was, long change, SortedMap<String, Integer> lives) {
+    boolean holdsFor(String instanceId, Instance instance) {
+      return Integer.valueOf(instance.life()).equals(lives.get(instanceId))
+          && ChangedSecrets.lastAppliedIn(instance.systemProperties()) < change;
+    }
+
+    SortedMap<String, Integer> holdingIn(InstanceStates states) {
+      SortedMap<String, Integer> holding = new TreeMap<>(lives);
+      holding.keySet().removeIf(id -> !holdsFor(id, states.of(id)));
+      return holding;
+    }
+  }
+
+  record DeploymentMarks(String deploymentId, long changes, List<Mark> marks) {}
+
+  private final Safe safe;
+  private final Register<DeploymentMarks> stored;
+
+  public SecretMarks(Storage storage) {
+    safe = storage.safe();
+    stored =
+        new Register<>(
+            storage.documents(),
+            "secret-marks",
+            DeploymentMarks.class,
+            DeploymentMarks::deploymentId,
+            each -> Optional.of(each.deploymentId()));
+  }
+
+  /** Equal values have equal ciphertexts, and nobody can try a guess without the master key. */
+  Optional<Digest> versionOf(String secret) {
+    return safe.secret(secret)
+        .map(found -> Digest.of(found.encrypted().getBytes(StandardCharsets.UTF_8)));
+  }
+
+  /** A secret that is gone, or has its old value again, has not changed. */
+  public ChangedSecrets of(String deploymentId, Function<String, Instance> instances) {
+    DeploymentMarks all = stored.get(deploymentId).orElse(null);
+    if (all == null) {
+      return ChangedSecrets.NONE;
+    }
+    Map<String, List<String>> byInstance = new HashMap<>();
+    for (Mark mark : all.marks()) {
+      Optional<Digest> present = versionOf(mark.secret());
+      if (present.isPresent() && !present.equals(mark.was())) {
+        mark.lives().keySet().stream()
+            .filter(id -> mark.holdsFor(id, instances.apply(id)))
+            .forEach(
+                id -> byInstance.computeIfAbsent(id, any -> new ArrayList<>()).add(mark.secret()));
+      }
+    }
+    return new ChangedSecrets(all.changes(), byInstance);
+  }
+
+  /**
+   * Notes that a secret leaves this version. It replaces an earlier note of the same.
+   *
+   * @param instanceIds those that it matters to. One that is stale already keeps its older version
+   */
+  void leaving(String secret, Digest version, DeploymentReplay replay, Set<String> instanceIds) {
+    String id = replay.deployment().id();
+    if (!instanceIds.isEmpty()) {
+      stored.add(new DeploymentMarks(id, 0, List.of()));
+    }
+    InstanceStates states = replay.states();
+    // A running update may have given the marked instances this version already.
+    boolean idle = replay.deployment().unfinished().isEmpty();
+    var unused =
+        stored.change(
+            id,
+            before -> {
+              long change = before.changes() + 1;
+              SortedMap<String, Integer> fresh = new TreeMap<>();
+              instanceIds.forEach(each -> fresh.put(each, states.of(each).life()));
+              List<Mark> marks = new ArrayList<>();
+              for (Mark mark : before.marks()) {
+                SortedMap<String, Integer> holding = mark.holdingIn(states);
+                if (!mark.secret().equals(secret)) {
+                  marks.add(new Mark(mark.secret(), mark.was(), mark.change(), holding));
+                } else if (!mark.was().equals(Optional.of(version))) {
+                  marks.add(new Mark(secret, mark.was().filter(any -> idle), change, holding));
+                  fresh.keySet().removeAll(holding.keySet());
+                }
+              }
+              marks.add(new Mark(secret, Optional.of(version), change, fresh));
+              marks.removeIf(mark -> mark.lives().isEmpty());
+              return new DeploymentMarks(id, change, marks);
+            });
+  }
+}
