@@ -47,7 +47,8 @@ class ArchiveTest {
         .map(each -> each.get("type").asText())
         .containsExactly("history-archived", "sealed");
     assertThat(cli.query("node-instances", "list", "-d", "shop")).isEqualTo(instances);
-    assertThat(cli.query("audit", "state", "shop").get("node_instances")).isEqualTo(instances);
+    assertThat(cli.query("audit", "state", "shop").get("node_instances"))
+        .isEqualTo(cli.journaledInstancesOf("shop"));
     assertThat(
             cli.run("audit", "state", "shop", "--at", events.get(3).get("position"))
                 .exited(1)

@@ -64,7 +64,7 @@ class AuditTest {
           .containsExactly("started", "started");
     }
     assertThat(cli.query("audit", "state", "shop").get("node_instances"))
-        .isEqualTo(cli.query("node-instances", "list", "-d", "shop"));
+        .isEqualTo(cli.journaledInstancesOf("shop"));
     assertThat(
             cli.run("audit", "diff", "shop", "first", ends.get(0).get("position"))
                 .succeeded()
