@@ -12,12 +12,14 @@ public enum UpdateOption {
   SKIP_REINSTALL,
   /** No {@code check_drift} runs, and every changed instance counts as drifted. */
   SKIP_DRIFT_CHECK,
-  /** Instances are not checked and healed before they are updated in place. */
+  /** No {@code check_status} or {@code heal} runs, before an update in place or after a batch. */
   SKIP_HEAL,
   /** Changed instances are reinstalled even if they could be updated in place. */
   FORCE_REINSTALL,
   /** An uninstall goes on after an operation has failed. */
-  IGNORE_FAILURE;
+  IGNORE_FAILURE,
+  /** If the update fails, the same execution goes back to the plan, inputs and files it found. */
+  ROLLBACK_ON_FAILURE;
 
   /** The name of the workflow's parameter. */
   public String parameter() {

@@ -1,5 +1,6 @@
 package dev.orrery.engine.workflow;
 
+import dev.orrery.api.update.MaxUnavailable;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -18,6 +19,9 @@ public abstract class FixedPhaseWorkflow extends BuiltInWorkflow {
   @Override
   public void check(WorkflowContext context) {
     InstanceFilters.check(context);
+    if (parameters().containsKey(MaxUnavailable.PARAMETER)) {
+      var unused = WorkflowParameters.of(context).maxUnavailable();
+    }
   }
 
   @Override

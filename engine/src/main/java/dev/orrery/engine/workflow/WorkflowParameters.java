@@ -1,6 +1,8 @@
 package dev.orrery.engine.workflow;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.api.update.MaxUnavailable;
+import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
@@ -51,6 +53,22 @@ public record WorkflowParameters(WorkflowContext context) {
             ? list.values().stream().map(Value::display)
             : text(name).stream();
     return names.collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** Declares {@code max_unavailable}, which is a number or a text. */
+  public static Parameter limit() {
+    return Parameter.ANY.withDefault(Optional.of(Expression.of(Value.none())));
+  }
+
+  /**
+   * What {@code max_unavailable} allows, if it is given.
+   *
+   * @throws Refusal if it is no limit
+   */
+  public Optional<MaxUnavailable> maxUnavailable() {
+    return Optional.of(value(MaxUnavailable.PARAMETER))
+        .filter(given -> !(given instanceof Value.Null))
+        .map(given -> MaxUnavailable.parse(given.display()));
   }
 
   /** What {@code ignore_failure} asks for. */

@@ -24,7 +24,9 @@ final class UpdateOptions {
       description = "Run no check_drift: what changed has drifted.")
   boolean skipDriftCheck;
 
-  @Option(names = "--skip-heal", description = "Do not check and heal before updating in place.")
+  @Option(
+      names = "--skip-heal",
+      description = "Run no check_status or heal, not even after a batch.")
   boolean skipHeal;
 
   @Option(names = "--force-reinstall", description = "Reinstall what could be updated in place.")
@@ -32,6 +34,11 @@ final class UpdateOptions {
 
   @Option(names = "--ignore-failure", description = "Go on uninstalling after a failed operation.")
   boolean ignoreFailure;
+
+  @Option(
+      names = "--rollback-on-failure",
+      description = "If the update fails, go back to the blueprint and inputs from before it.")
+  boolean rollbackOnFailure;
 
   @Option(
       names = {"-r", "--reinstall-list"},
@@ -56,6 +63,7 @@ final class UpdateOptions {
       case SKIP_HEAL -> skipHeal;
       case FORCE_REINSTALL -> forceReinstall;
       case IGNORE_FAILURE -> ignoreFailure;
+      case ROLLBACK_ON_FAILURE -> rollbackOnFailure;
     };
   }
 }

@@ -95,4 +95,12 @@ public record CurrentInstances(
   boolean hasNote(NodeInstance instance) {
     return systemProperties.apply(instance.id()).get(MADE_UNDER).isPresent();
   }
+
+  /** Whether the last {@code check_status} that was stored for it failed. */
+  boolean failedItsCheck(NodeInstance instance) {
+    return ValuePath.of("status", "ok")
+        .find(systemProperties.apply(instance.id()))
+        .filter(ok -> !ok.truthy())
+        .isPresent();
+  }
 }

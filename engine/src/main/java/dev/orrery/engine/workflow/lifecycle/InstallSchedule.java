@@ -9,6 +9,7 @@ import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.engine.workflow.BuiltInWorkflowContext;
 import dev.orrery.engine.workflow.FailurePolicy;
 import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Segment;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
@@ -96,7 +97,31 @@ public final class InstallSchedule {
    */
   public static Schedule of(
       CurrentInstances instances, Collection<NodeInstance> chosen, LinkFilter established) {
-    Layout layout = instances.layout();
+    return within(instances.layout(), instances, chosen, established);
+  }
+
+  /** The same install, in which an instance is started only when it has passed its check. */
+  public static Schedule checking(Layout layout, Schedule install) {
+    List<Segment> segments = new ArrayList<>();
+    for (Segment each : install.segments()) {
+      List<Step> steps = new ArrayList<>(each.steps());
+      int started = steps.indexOf(Step.set(InstanceState.STARTED));
+      if (started >= 0) {
+        steps.addAll(
+            started,
+            InstallSteps.check(layout.nodeOf(layout.instance(each.instanceId().orElseThrow()))));
+      }
+      segments.add(new Segment(each.instanceId(), steps, each.after(), each.afterFailureOf()));
+    }
+    return new Schedule(segments);
+  }
+
+  /** An install with regard only to the instances and links of a batch's scope. */
+  static Schedule within(
+      Layout layout,
+      CurrentInstances instances,
+      Collection<NodeInstance> chosen,
+      LinkFilter established) {
     InstallSchedule installation = new InstallSchedule(instances);
     Map<String, Set<String>> awaited = installation.awaitedOperationsByNode();
     chosen.forEach(each -> installation.add(each, awaited.getOrDefault(each.nodeId(), Set.of())));

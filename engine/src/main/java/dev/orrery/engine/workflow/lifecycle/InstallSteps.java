@@ -25,7 +25,14 @@ import java.util.stream.Stream;
 /** The steps that install and heal one instance, from the state that it is in. */
 public final class InstallSteps {
 
+  public static final String CHECK_STATUS = INTERFACES + "validation.check_status";
+
   private InstallSteps() {}
+
+  /** The check that ends a batch. It is retried, since what has just started may need a while. */
+  public static List<Step> check(Node node) {
+    return new StepCollector(node).run(CHECK_STATUS).steps();
+  }
 
   public static StepCollector install(CurrentInstances instances, NodeInstance instance) {
     Node node = instances.layout().nodeOf(instance);

@@ -41,4 +41,15 @@ final class InstanceLinks {
         .filter(index -> index >= 0)
         .map(index -> new Link(index, link.targetId()));
   }
+
+  /** The instance as if it had no other links. */
+  static NodeInstance only(NodeInstance source, List<Link> links) {
+    return new NodeInstance(
+        source.id(),
+        source.nodeId(),
+        source.index(),
+        source.hostId(),
+        links,
+        source.scalingGroups());
+  }
 }

@@ -33,6 +33,8 @@ import java.util.stream.Stream;
 public final class PendingInstanceWork {
 
   private static final String WORK = "pending_update";
+  private static final String TURN = "pending_turn";
+  private static final String INPUTS = "pending_inputs";
   private static final String LINK = "pending_link:";
   private static final String UNLINK = StepCollector.RELATIONSHIP + "unlink";
   private static final String ESTABLISH = StepCollector.RELATIONSHIP + "establish";
@@ -49,6 +51,20 @@ public final class PendingInstanceWork {
     UPDATE,
     /** The same, and it is to be taken down for that. */
     REINSTALL;
+
+    private Value label() {
+      return Value.of(name().toLowerCase(Locale.ROOT));
+    }
+  }
+
+  /** Where an instance stands in a rollout. */
+  public enum Turn {
+    /** Untouched, and owed work only because of what the plan changed. */
+    OUTDATED,
+    /** Untouched, and owed work for another reason. */
+    WAITING,
+    /** Its batch has begun and has not ended, so it may be out of service. */
+    BEGUN;
 
     private Value label() {
       return Value.of(name().toLowerCase(Locale.ROOT));
@@ -95,6 +111,34 @@ public final class PendingInstanceWork {
     return workOf(instance).equals(Optional.of(work));
   }
 
+  public Optional<Turn> turnOf(NodeInstance instance) {
+    return systemProperties
+        .apply(instance.id())
+        .get(TURN)
+        .flatMap(
+            noted ->
+                Stream.of(Turn.values()).filter(turn -> turn.label().equals(noted)).findFirst());
+  }
+
+  public boolean hasBegun(NodeInstance instance) {
+    return turnOf(instance).equals(Optional.of(Turn.BEGUN));
+  }
+
+  /** Whether it is still as it was when an update found that it is owed work. */
+  public boolean isUntouched(NodeInstance instance) {
+    return instances.stateOf(instance) == InstanceState.STARTED
+        && turnOf(instance).filter(turn -> turn != Turn.BEGUN).isPresent();
+  }
+
+  /** What an update has noted of the attributes that the instance took as inputs. */
+  public Optional<Value> inputsOf(NodeInstance instance) {
+    return systemProperties.apply(instance.id()).get(INPUTS);
+  }
+
+  public static Step notingInputs(Optional<Value> note) {
+    return note.map(value -> note(INPUTS, value)).orElse(struckOff(INPUTS));
+  }
+
   /** Whether it is down, or on its way, only because an execution did not finish. */
   public boolean owesInstall(NodeInstance instance) {
     return owes(instance, Work.INSTALL) && instances.stateOf(instance) != InstanceState.STARTED;
@@ -131,14 +175,21 @@ public final class PendingInstanceWork {
 
   /** The step, if one is needed, after which the instance is owed this and nothing else. */
   public List<Step> owing(NodeInstance instance, Optional<Work> work, List<Link> loose) {
+    return owing(instance, work, turnOf(instance), loose);
+  }
+
+  public List<Step> owing(
+      NodeInstance instance, Optional<Work> work, Optional<Turn> turn, List<Link> loose) {
     Map<String, Value> wanted = new LinkedHashMap<>();
+    work.flatMap(any -> turn).ifPresent(each -> wanted.put(TURN, each.label()));
     work.ifPresent(each -> wanted.put(WORK, each.label()));
     loose.forEach(
         link -> wanted.put(keyOf(instance, link), noteOf(instance, link).orElse(UNLINKED)));
     Value.Dict noted = systemProperties.apply(instance.id());
     List<String> stale =
         noted.entries().keySet().stream()
-            .filter(key -> (key.equals(WORK) || key.startsWith(LINK)) && !wanted.containsKey(key))
+            .filter(key -> key.equals(WORK) || key.equals(TURN) || key.startsWith(LINK))
+            .filter(key -> !wanted.containsKey(key))
             .toList();
     wanted.entrySet().removeAll(noted.entries().entrySet());
     return wanted.isEmpty() && stale.isEmpty()
@@ -148,6 +199,41 @@ public final class PendingInstanceWork {
 
   public List<Step> settling(NodeInstance instance) {
     return owing(instance, Optional.empty(), List.of());
+  }
+
+  /** The step, if one is needed, that notes those of these links that have an establish to run. */
+  public List<Step> loosening(NodeInstance source, List<Link> links) {
+    Map<String, Value> notes = new LinkedHashMap<>();
+    links.stream()
+        .filter(link -> !isLoose(source, link))
+        .filter(link -> !InstallSteps.establish(layout.nodeOf(source), List.of(link)).isEmpty())
+        .forEach(link -> notes.put(keyOf(source, link), UNLINKED));
+    return notes.isEmpty()
+        ? List.of()
+        : List.of(new Step.SetSystemProperties(new Value.Dict(notes), List.of()));
+  }
+
+  /** Unlinks these links of a source that stays, and notes that each is to be established again. */
+  public List<Step> unlinking(NodeInstance source, List<Link> links) {
+    List<Step> unlinks = UninstallSteps.unlink(instances, source, links, Step.OnFailure.IGNORE);
+    List<Step> steps =
+        withLinkNotes(
+            source, withoutNeedlessUnlinks(source, unlinks), UNLINK, key -> note(key, UNLINKED));
+    steps.addAll(loosening(source, links));
+    return steps;
+  }
+
+  /** Establishes these links, and strikes each off. */
+  public List<Step> establishing(NodeInstance source, List<Link> links) {
+    List<Step> steps = new ArrayList<>();
+    for (Link link : links) {
+      List<Step> sides = InstallSteps.establish(layout.nodeOf(source), List.of(link));
+      steps.addAll(withLinkNotes(source, sides, ESTABLISH, PendingInstanceWork::struckOff));
+      if (sides.isEmpty() && isLoose(source, link)) {
+        steps.add(struckOff(keyOf(source, link)));
+      }
+    }
+    return steps;
   }
 
   /** An install that also strikes off each link it establishes and each instance it starts. */
@@ -267,7 +353,17 @@ public final class PendingInstanceWork {
 
   /** The step that says an instance has been updated in place. */
   public static Step updated() {
-    return struckOff(WORK);
+    return new Step.SetSystemProperties(Value.Dict.EMPTY, List.of(WORK, TURN, INPUTS));
+  }
+
+  /** The step before a batch does anything to an instance. */
+  public static Step begun() {
+    return note(TURN, Turn.BEGUN.label());
+  }
+
+  /** The step that says an instance is back in service. */
+  public static Step ended() {
+    return struckOff(TURN);
   }
 
   private static Step struckOff(String key) {

@@ -61,9 +61,20 @@ public final class UninstallSchedule {
       FailurePolicy policy,
       Function<UninstallSteps, List<Step>> treatment,
       LinkFilter unlinked) {
+    return within(instances.layout(), instances, chosen, policy, treatment, unlinked);
+  }
+
+  /** The same, with regard only to the instances and links of a batch's scope. */
+  static Schedule within(
+      Layout scope,
+      CurrentInstances instances,
+      Collection<NodeInstance> chosen,
+      FailurePolicy policy,
+      Function<UninstallSteps, List<Step>> treatment,
+      LinkFilter unlinked) {
     UninstallSchedule uninstallation = new UninstallSchedule(instances, policy);
     uninstallation.addAll(chosen, treatment);
-    uninstallation.order(unlinked);
+    uninstallation.order(scope, unlinked);
     return uninstallation.schedule.build();
   }
 
@@ -126,8 +137,7 @@ public final class UninstallSchedule {
         && operation.name().equals(UninstallSteps.DELETE);
   }
 
-  private void order(LinkFilter unlinked) {
-    Layout layout = instances.layout();
+  private void order(Layout layout, LinkFilter unlinked) {
     Map<String, List<Integer>> awaited = new HashMap<>();
     List<Node> nodes = new ArrayList<>(InstanceOrder.nodes(layout.plan()));
     Collections.reverse(nodes);

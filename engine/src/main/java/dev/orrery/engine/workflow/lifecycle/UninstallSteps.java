@@ -134,6 +134,9 @@ public final class UninstallSteps {
     StepCollector rest = new StepCollector(node, failures.ofOthers()).run(LIFECYCLE + "postdelete");
     steps.addAll(under(revision, deletion));
     steps.addAll(under(revision, rest));
+    if (new PendingInstanceWork(instances).inputsOf(instance).isPresent()) {
+      steps.add(PendingInstanceWork.notingInputs(Optional.empty()));
+    }
     if (instances.hasNote(instance)) {
       steps.add(CurrentInstances.UP_TO_DATE);
     }

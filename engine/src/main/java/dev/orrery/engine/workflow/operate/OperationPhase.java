@@ -32,14 +32,18 @@ final class OperationPhase {
       Value.Dict inputs) {
     Layout layout = context.layout();
     List<NodeInstance> chosen = InstanceFilters.select(context);
-    Function<NodeInstance, List<Step>> steps =
-        each -> {
-          Node node = layout.nodeOf(each);
-          StepCollector sequence = new StepCollector(node);
-          fullName.apply(node).ifPresent(full -> sequence.run(Step.run(full).withInputs(inputs)));
-          return sequence.steps();
-        };
     boolean inOrder = WorkflowParameters.of(context).isOn(WorkflowParameters.IN_ORDER);
-    return Next.phase(name, InstanceOrder.of(layout, chosen, inOrder, steps));
+    return Next.phase(
+        name, InstanceOrder.of(layout, chosen, inOrder, steps(layout, fullName, inputs)));
+  }
+
+  static Function<NodeInstance, List<Step>> steps(
+      Layout layout, Function<Node, Optional<String>> fullName, Value.Dict inputs) {
+    return each -> {
+      Node node = layout.nodeOf(each);
+      StepCollector sequence = new StepCollector(node);
+      fullName.apply(node).ifPresent(full -> sequence.run(Step.run(full).withInputs(inputs)));
+      return sequence.steps();
+    };
   }
 }

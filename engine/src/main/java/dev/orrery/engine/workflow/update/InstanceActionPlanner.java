@@ -22,6 +22,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.workflow.lifecycle.ChildNodes;
 import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork.Turn;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork.Work;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -43,22 +44,33 @@ final class InstanceActionPlanner {
   private final PendingInstanceWork pendingWork;
   private final Set<String> listed;
   private final NodeChanges changes;
+  private final Direction direction;
   private final Map<String, Finding> findings = new HashMap<>();
 
   private InstanceActionPlanner(
-      DeploymentBeforeUpdate current, Layout after, NodeChanges changes, UpdateParameters options) {
+      DeploymentBeforeUpdate current,
+      Layout after,
+      NodeChanges changes,
+      UpdateParameters options,
+      Direction direction) {
     this.current = current;
     this.after = after;
     this.options = options;
     this.pendingWork = current.pendingWork();
     this.listed = Set.copyOf(options.reinstallList());
     this.changes = changes;
+    this.direction = direction;
   }
 
   /** By instance id. One with no finding is left alone, unless it turns out to have drifted. */
   static Map<String, Finding> of(
-      DeploymentBeforeUpdate current, Layout after, NodeChanges changes, UpdateParameters options) {
-    InstanceActionPlanner actions = new InstanceActionPlanner(current, after, changes, options);
+      DeploymentBeforeUpdate current,
+      Layout after,
+      NodeChanges changes,
+      UpdateParameters options,
+      Direction direction) {
+    InstanceActionPlanner actions =
+        new InstanceActionPlanner(current, after, changes, options, direction);
     boolean installed = current.isInstalled();
     // Targets first: what becomes of a container or a target decides for its sources.
     for (Node node : InstanceOrder.nodes(after.plan())) {
@@ -102,8 +114,18 @@ final class InstanceActionPlanner {
 
   private Optional<Finding> started(NodeInstance instance) {
     Node node = after.nodeOf(instance);
-    Optional<Work> owed = pendingWork.workOf(instance).filter(work -> work != Work.INSTALL);
-    Optional<NodeChanges.Change> own = changes.of(instance);
+    if (direction == Direction.BACK && pendingWork.isUntouched(instance)) {
+      return Optional.empty();
+    }
+    // What a rollout never reached is judged afresh, since the plan may be its old one again.
+    boolean judgedAfresh = pendingWork.turnOf(instance).equals(Optional.of(Turn.OUTDATED));
+    Optional<Work> owed =
+        pendingWork.workOf(instance).filter(work -> work != Work.INSTALL && !judgedAfresh);
+    Optional<NodeChanges.Change> own =
+        changes.of(instance).filter(change -> direction == Direction.FORWARD || change.outdates());
+    boolean staleInputs =
+        direction == Direction.FORWARD
+            && pendingWork.inputsOf(instance).equals(Optional.of(AttributeConsumers.STALE));
     if (own.filter(NodeChanges.Change::replaces).isPresent()) {
       return reinstall(own.get().summary());
     }
@@ -111,7 +133,9 @@ final class InstanceActionPlanner {
       return reinstall(UNFINISHED);
     }
     Optional<String> change =
-        own.map(NodeChanges.Change::summary).or(() -> owed.map(any -> UNFINISHED));
+        own.map(NodeChanges.Change::summary)
+            .or(() -> owed.map(any -> UNFINISHED))
+            .or(() -> Optional.of(AttributeConsumers.REASON).filter(any -> staleInputs));
     if (change.isEmpty()) {
       return Optional.empty();
     }
@@ -120,6 +144,7 @@ final class InstanceActionPlanner {
     }
     // A check need not look at what changed, so it decides only where nothing that lasts has.
     if (owed.isEmpty()
+        && !staleInputs
         && !changes.outdate(instance)
         && InPlaceUpdate.checksOwnDrift(node)
         && !options.has(SKIP_DRIFT_CHECK)) {
@@ -142,7 +167,9 @@ final class InstanceActionPlanner {
     Optional<Work> owed = pendingWork.workOf(instance).filter(work -> work != Work.UPDATE);
     Optional<String> change = changes.of(instance).map(NodeChanges.Change::summary);
     if (owed.isEmpty()) {
-      return change.map(what -> changedWhileNotStarted(instance, what));
+      return change
+          .filter(any -> direction == Direction.FORWARD)
+          .map(what -> changedWhileNotStarted(instance, what));
     }
     if (EnumSet.range(InstanceState.STOPPING, InstanceState.DELETING).contains(state)) {
       return finding(REINSTALL, UNFINISHED);
@@ -150,7 +177,8 @@ final class InstanceActionPlanner {
     if (state != InstanceState.DELETED && options.has(SKIP_INSTALL)) {
       return finding(REDEFINE, UNFINISHED + ", but installing is skipped");
     }
-    boolean outdated = change.isPresent() || owed.get() == Work.REINSTALL;
+    boolean outdated =
+        change.isPresent() || direction == Direction.BACK || owed.get() == Work.REINSTALL;
     // Its create would run again with other values, and no one delete could remove what both made.
     boolean unavoidable = state == InstanceState.CREATING && changes.outdate(instance);
     return unavoidable || (state.isLive() && outdated && !options.has(SKIP_REINSTALL))
@@ -179,6 +207,10 @@ final class InstanceActionPlanner {
 
   private Finding added(NodeInstance instance, boolean installed) {
     String why = whyOnlyIn(after, current.layout(), instance, "new");
+    if (direction == Direction.BACK) {
+      // It returns under its old id, with the note of the uninstall that took it down.
+      return new Finding(pendingWork.owesInstall(instance) ? INSTALL : ADD, why);
+    }
     Optional<String> obstacle =
         !installed
             ? Optional.of("the deployment is not installed")

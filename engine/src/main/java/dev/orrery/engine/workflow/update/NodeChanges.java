@@ -190,7 +190,7 @@ final class NodeChanges {
     }
   }
 
-  private static List<Expression> lastingValues(
+  static List<Expression> lastingValues(
       Map<String, Expression> properties, List<Map<String, Operation>> operations) {
     Stream<Expression> inputs =
         operations.stream()

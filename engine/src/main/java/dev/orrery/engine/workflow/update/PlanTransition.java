@@ -17,16 +17,19 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.plan.TopologyChange;
 import dev.orrery.engine.store.content.PlanRevision;
+import dev.orrery.engine.workflow.lifecycle.Batches;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.InstallSteps;
 import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
 import dev.orrery.engine.workflow.lifecycle.LinkFilter;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork.Turn;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork.Work;
 import dev.orrery.engine.workflow.lifecycle.RelationshipKey;
 import dev.orrery.engine.workflow.lifecycle.StepCollector;
 import dev.orrery.engine.workflow.lifecycle.UninstallSchedule;
 import dev.orrery.spi.workflow.BlueprintVersion;
+import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import java.util.ArrayDeque;
@@ -57,10 +60,18 @@ public final class PlanTransition {
   private final Layout after;
   private final List<PlanChange> steps;
   private final NodeChanges nodeChanges;
+  private final Direction direction;
+  private final boolean rolls;
+  private final Set<String> listed;
   private final Map<String, InstanceActionPlanner.Finding> findings;
 
   private PlanTransition(
-      DeploymentBeforeUpdate current, UpdateParameters options, TopologyChange change) {
+      DeploymentBeforeUpdate current,
+      UpdateParameters options,
+      TopologyChange change,
+      Direction direction) {
+    this.direction = direction;
+    this.listed = Set.copyOf(options.reinstallList());
     this.current = current;
     this.options = options;
     this.change = change;
@@ -72,7 +83,18 @@ public final class PlanTransition {
         PlanChanges.between(
             secrecy.masked(change.before()), secrecy.masked(change.after()), values);
     this.nodeChanges = new NodeChanges(current, after, steps, values);
-    this.findings = InstanceActionPlanner.of(current, after, nodeChanges, options);
+    this.findings = InstanceActionPlanner.of(current, after, nodeChanges, options, direction);
+    List<NodeInstance> touched =
+        Stream.concat(treated(Treatment.INSTALL, Treatment.REINSTALL).stream(), examined().stream())
+            .toList();
+    this.rolls = Batches.inPlace(current.instances().in(after), touched, options.limit()).rolls();
+  }
+
+  /** The way back to a layout that the deployment has had. Its instances keep their ids. */
+  static PlanTransition backTo(
+      DeploymentBeforeUpdate current, Layout origin, UpdateParameters options) {
+    return new PlanTransition(
+        current, options, TopologyChange.between(current.layout(), origin), Direction.BACK);
   }
 
   /**
@@ -97,7 +119,8 @@ public final class PlanTransition {
     Compilation<TopologyChange> carried =
         Topologies.carryOver(
             before, plan, options.inputsFor(plan, stored), newId, current.secrecy());
-    return new PlanTransition(current, options, InvalidInput.requireValid(carried));
+    return new PlanTransition(
+        current, options, InvalidInput.requireValid(carried), Direction.FORWARD);
   }
 
   /** The new plan, with its instances. */
@@ -127,6 +150,38 @@ public final class PlanTransition {
         .isPresent();
   }
 
+  /** The instances of the new plan that get one of these treatments. */
+  List<NodeInstance> treated(Treatment... treatments) {
+    return after.instances().stream().filter(each -> treats(each.id(), treatments)).toList();
+  }
+
+  /** Whether some instances go in batches. Nothing that stays is then touched before adoption. */
+  boolean rolls() {
+    return rolls;
+  }
+
+  /** Whether the new plan would make something else of an instance that stays. */
+  boolean outdates(NodeInstance instance) {
+    return nodeChanges.outdate(instance);
+  }
+
+  /** The instances whose attributes may change, or come or go. */
+  Stream<NodeInstance> changing() {
+    return Stream.concat(
+        treated(Treatment.INSTALL, Treatment.ADD, Treatment.UPDATE, Treatment.REINSTALL).stream(),
+        change.removed().stream());
+  }
+
+  private Schedule notingInputs() {
+    return new AttributeConsumers(current, current.layout())
+        .noting(
+            changing(),
+            each ->
+                after.find(each.id()).isEmpty()
+                    || treats(each.id(), Treatment.REINSTALL)
+                    || outdates(each));
+  }
+
   boolean staysUp(String instanceId) {
     return current.isStarted(instanceId) && !treats(instanceId, Treatment.REINSTALL);
   }
@@ -138,11 +193,15 @@ public final class PlanTransition {
 
   /** The links, under the old plan, that a source which stays lets go of. */
   List<Link> unlinkedBy(NodeInstance source) {
+    return unlinkedBy(source, isRelinked(source, current.layout()));
+  }
+
+  private List<Link> unlinkedBy(NodeInstance source, Predicate<Link> relinked) {
     if (options.has(UpdateOption.SKIP_UNINSTALL) || !current.isLive(source.id())) {
       return List.of();
     }
     PendingInstanceWork pendingWork = current.pendingWork();
-    Stream<Link> changed = source.links().stream().filter(isRelinked(source, current.layout()));
+    Stream<Link> changed = source.links().stream().filter(relinked);
     return Stream.concat(change.unlinked().getOrDefault(source.id(), List.of()).stream(), changed)
         .distinct()
         .filter(link -> current.isLive(link.targetId()) && !pendingWork.isSurelyLoose(source, link))
@@ -153,6 +212,11 @@ public final class PlanTransition {
     Set<RelationshipKey> keys = relinkedBy(source.id());
     Node node = layout.nodeOf(source);
     return link -> !keys.isEmpty() && keys.contains(RelationshipKey.of(node, link.relationship()));
+  }
+
+  /** In a rollout, each source makes its changed links again in its own batch. */
+  private Predicate<Link> isRelinkedAtOnce(NodeInstance source, Layout layout) {
+    return rolls ? link -> false : isRelinked(source, layout);
   }
 
   /** A node's own update does not reach its relationships, so those that changed are made again. */
@@ -170,7 +234,7 @@ public final class PlanTransition {
   }
 
   /** The links, under the new plan, that a live source has yet to establish. */
-  private List<Link> looseLinksOf(NodeInstance source) {
+  private List<Link> looseLinksOf(NodeInstance source, Predicate<Link> relinked) {
     if (!current.isLive(source.id())) {
       return List.of();
     }
@@ -179,7 +243,7 @@ public final class PlanTransition {
         options.has(UpdateOption.SKIP_INSTALL)
             ? Set.of()
             : Set.copyOf(change.linked().getOrDefault(source.id(), List.of()));
-    Predicate<Link> relinked = isRelinked(source, after);
+
     return source.links().stream()
         .filter(
             link ->
@@ -187,26 +251,48 @@ public final class PlanTransition {
         .toList();
   }
 
+  /** The next phase before the adoption that has anything to do. */
+  Optional<Next.Phase> phaseAfter(Optional<UpdatePhase> done) {
+    Predicate<UpdatePhase> toCome = phase -> done.filter(it -> it.compareTo(phase) >= 0).isEmpty();
+    return Optional.of(UpdatePhase.NOTE_INPUTS)
+        .filter(toCome)
+        .flatMap(it -> it.running(notingInputs()))
+        .or(
+            () ->
+                Optional.of(UpdatePhase.UNLINK)
+                    .filter(toCome)
+                    .flatMap(it -> it.running(unlinking())))
+        .or(
+            () ->
+                Optional.of(UpdatePhase.UNINSTALL)
+                    .filter(toCome)
+                    .flatMap(it -> it.running(uninstalling())));
+  }
+
   /** Unlinks removed relationships. A source that is taken down next does that as it goes. */
-  Schedule unlinking() {
+  private Schedule unlinking() {
     Set<NodeInstance> leaving = Set.copyOf(takenDown());
     Map<String, Set<Link>> links = new HashMap<>();
     for (NodeInstance source : current.layout().instances()) {
       if (!leaving.contains(source)) {
-        links.put(source.id(), Set.copyOf(unlinkedBy(source)));
+        links.put(
+            source.id(),
+            Set.copyOf(unlinkedBy(source, isRelinkedAtOnce(source, current.layout()))));
       }
     }
     LinkFilter removed = (source, link) -> links.getOrDefault(source.id(), Set.of()).contains(link);
     Schedule schedule =
-        UninstallSchedule.of(current.instances(), List.of(), options.onUninstallFailure(), removed);
+        UninstallSchedule.of(
+            current.instances(), List.of(), options.onUninstallFailure(direction), removed);
     return current.pendingWork().growingWith(schedule);
   }
 
-  Schedule uninstalling() {
+  private Schedule uninstalling() {
     return current
         .pendingWork()
         .growingWith(
-            UninstallSchedule.of(current.instances(), takenDown(), options.onUninstallFailure()));
+            UninstallSchedule.of(
+                current.instances(), takenDown(), options.onUninstallFailure(direction)));
   }
 
   /** What is removed, and what is reinstalled and need not wait for the new plan. */
@@ -216,7 +302,9 @@ public final class PlanTransition {
         .filter(
             each ->
                 treats(each.id(), Treatment.UNINSTALL)
-                    || (treats(each.id(), Treatment.REINSTALL) && !needed.contains(each.id())))
+                    || (treats(each.id(), Treatment.REINSTALL)
+                        && !rolls
+                        && !needed.contains(each.id())))
         .toList();
   }
 
@@ -263,9 +351,30 @@ public final class PlanTransition {
           notingRevision(each, differsSince).ifPresent(notes::add);
           droppingAttributes(each).ifPresent(notes::add);
           Optional<Work> work = findingOf(each.id()).flatMap(PlanTransition::workFor);
-          notes.addAll(pendingWork.owing(each, work, looseLinksOf(each)));
+          notes.addAll(
+              pendingWork.owing(
+                  each, work, turnOf(each), looseLinksOf(each, isRelinkedAtOnce(each, after))));
           return notes;
         });
+  }
+
+  /** One that is owed work from earlier, and has no turn noted, may have been touched. */
+  private Optional<Turn> turnOf(NodeInstance instance) {
+    PendingInstanceWork pendingWork = current.pendingWork();
+    if (!current.isStarted(instance.id())) {
+      return Optional.empty();
+    }
+    Optional<Turn> noted = pendingWork.turnOf(instance);
+    if (!pendingWork.isUntouched(instance)
+        && (noted.isPresent() || pendingWork.workOf(instance).isPresent())) {
+      return noted;
+    }
+    boolean withContainer =
+        after.containerOf(instance).filter(it -> treats(it.id(), Treatment.REINSTALL)).isPresent();
+    boolean forItsOwnSake =
+        listed.contains(instance.id()) || noted.equals(Optional.of(Turn.WAITING));
+    return Optional.of(
+        !forItsOwnSake && (withContainer || outdates(instance)) ? Turn.OUTDATED : Turn.WAITING);
   }
 
   private Optional<Step> droppingAttributes(NodeInstance instance) {
@@ -335,7 +444,7 @@ public final class PlanTransition {
 
   /** The loose links of a started source whose targets are, or will be, started too. */
   List<Link> establishedBy(NodeInstance source) {
-    return looseLinksOf(source).stream()
+    return looseLinksOf(source, isRelinked(source, after)).stream()
         .filter(link -> current.isStarted(source.id()) && endsUpStarted(link.targetId()))
         .toList();
   }

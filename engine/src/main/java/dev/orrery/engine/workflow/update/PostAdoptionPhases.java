@@ -1,5 +1,6 @@
 package dev.orrery.engine.workflow.update;
 
+import dev.orrery.api.OperationFailure;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
@@ -10,6 +11,7 @@ import dev.orrery.engine.workflow.BuiltInWorkflow;
 import dev.orrery.engine.workflow.health.CheckResult;
 import dev.orrery.engine.workflow.health.DriftCheck;
 import dev.orrery.engine.workflow.health.StatusCheck;
+import dev.orrery.engine.workflow.lifecycle.Batches;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.InstallSchedule;
 import dev.orrery.engine.workflow.lifecycle.InstallSteps;
@@ -17,6 +19,7 @@ import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
 import dev.orrery.engine.workflow.lifecycle.LinkFilter;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork.Work;
+import dev.orrery.engine.workflow.lifecycle.RollingSchedule;
 import dev.orrery.engine.workflow.lifecycle.UninstallSchedule;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
@@ -25,10 +28,13 @@ import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The phases after the new plan's adoption, which bring the instances into line with it. */
 final class PostAdoptionPhases {
@@ -40,33 +46,81 @@ final class PostAdoptionPhases {
   private final PendingInstanceWork pendingWork;
   private final UpdateCheckResults checkResults;
 
-  PostAdoptionPhases(WorkflowContext context, UpdateParameters options) {
+  private final Direction direction;
+  private final InPlaceRollout inPlace;
+  private final AttributeConsumers consumers;
+
+  PostAdoptionPhases(WorkflowContext context, UpdateParameters options, Direction direction) {
+    this.direction = direction;
     this.context = context;
     this.options = options;
     this.current = DeploymentBeforeUpdate.of(context);
     this.layout = current.layout();
     this.pendingWork = current.pendingWork();
-    this.checkResults = new UpdateCheckResults(context, options);
+    this.checkResults = new UpdateCheckResults(context, options, direction);
+    this.inPlace = new InPlaceRollout(current, options, checkResults);
+    this.consumers = new AttributeConsumers(current, layout);
   }
 
   Next after(PhaseResult last) {
     UpdatePhase done = UpdatePhase.of(last);
     Optional<Next.Phase> next = Optional.empty();
-    if (done.goesOnAfterFailure(options)) {
-      // One failure is no reason to leave the instances above it untreated.
+    if (!last.succeeded()) {
+      // One failure is no reason to leave the instances above it untreated, unless they roll.
       Set<NodeInstance> heldBack = Set.copyOf(InstanceOrder.heldBack(layout, last));
-      next =
-          done.running(
-              done == UpdatePhase.CHECK_DRIFT
-                  ? checkingDrift(heldBack::contains)
-                  : treating(done, heldBack::contains));
-    }
-    for (UpdatePhase phase : UpdatePhase.values()) {
-      if (phase.compareTo(done) > 0 && next.isEmpty()) {
-        next = phase.running(scheduleOf(phase));
+      if (done == UpdatePhase.UPDATE) {
+        boolean rolls =
+            inPlace.batchesOf(last.unfinished().stream().map(layout::instance).toList()).rolls();
+        if (last.failures().stream()
+            .anyMatch(each -> isFailedCheck(each) || (rolls && checkResults.isOfChild(each)))) {
+          return Next.endingAs(last);
+        }
+        next =
+            inPlace.phase(
+                rolls ? List.of() : inPlace.due().stream().filter(heldBack::contains).toList());
+      } else {
+        next =
+            done.running(
+                done == UpdatePhase.CHECK_DRIFT
+                    ? checkingDrift(heldBack::contains)
+                    : healing(heldBack::contains));
       }
     }
+    next =
+        next.or(() -> done == UpdatePhase.MARK_CONSUMERS ? nextRound() : Optional.empty())
+            .or(() -> firstAfter(done, UpdatePhase.FINISH));
     return next.isPresent() ? next.get() : end();
+  }
+
+  /** Where only the check after an update in place fails, a reinstall would destroy on a guess. */
+  private static boolean isFailedCheck(OperationFailure failure) {
+    return failure.operation().name().equals(InstallSteps.CHECK_STATUS);
+  }
+
+  private Optional<Next.Phase> firstAfter(UpdatePhase done, UpdatePhase last) {
+    for (UpdatePhase phase : UpdatePhase.values()) {
+      Optional<Next.Phase> next =
+          phase.compareTo(done) > 0 && phase.compareTo(last) <= 0
+              ? planned(phase)
+              : Optional.empty();
+      if (next.isPresent()) {
+        return next;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Next.Phase> nextRound() {
+    return firstAfter(UpdatePhase.HEAL, UpdatePhase.MARK_FOR_REINSTALL);
+  }
+
+  private Optional<Next.Phase> planned(UpdatePhase phase) {
+    return switch (phase) {
+      case UPDATE -> inPlace.phase(inPlace.due());
+      case MARK_FOR_REINSTALL -> markingForReinstall();
+      case MARK_CONSUMERS -> nextRound().or(this::markingConsumers);
+      default -> phase.running(scheduleOf(phase));
+    };
   }
 
   private Next end() {
@@ -77,21 +131,27 @@ final class PostAdoptionPhases {
 
   private Schedule scheduleOf(UpdatePhase phase) {
     return switch (phase) {
-      case UNLINK, UNINSTALL, ADOPT -> throw new IllegalArgumentException(phase + " is over");
+      case NOTE_INPUTS, UNLINK, UNINSTALL, ADOPT, UPDATE, MARK_FOR_REINSTALL, MARK_CONSUMERS ->
+          throw new IllegalArgumentException(phase + " is planned elsewhere");
       case CHECK_DRIFT -> checkingDrift(any -> true);
       case CHECK_STATUS ->
           InstanceOrder.none(
-              options.has(UpdateOption.SKIP_HEAL) ? List.of() : checkResults.updatable(),
+              options.has(UpdateOption.SKIP_HEAL) || direction == Direction.BACK
+                  ? List.of()
+                  : checkResults.updatable(),
               StatusCheck.check(layout, Step.OnFailure.IGNORE));
-      case HEAL, UPDATE -> treating(phase, any -> true);
-      case MARK_FOR_REINSTALL -> markingForReinstall();
+      case HEAL -> healing(any -> true);
+      case NOTE_BEFORE_UPDATE -> notingInputs(inPlace.due());
+      case NOTE_BEFORE_INSTALL -> notingInputs(coming());
+      case ROLL -> rolling();
       case UNINSTALL_MARKED ->
           pendingWork.growingWith(
               UninstallSchedule.of(
-                  current.instances(), owed(Work.REINSTALL), options.onUninstallFailure()));
+                  current.instances(),
+                  owed(Work.REINSTALL),
+                  options.onUninstallFailure(direction)));
       case MARK_LINKS -> markingLinks();
-      case INSTALL ->
-          pendingWork.settledByInstall(InstallSchedule.of(current.instances(), owed(Work.INSTALL)));
+      case INSTALL -> installing();
       case ESTABLISH -> establishing();
       case CLEAR_DRIFT ->
           DriftCheck.storing(
@@ -99,12 +159,79 @@ final class PostAdoptionPhases {
               checkResults.correctedDrift().stream()
                   .map(check -> new CheckResult(check, true, Value.none()))
                   .toList());
-      case FINISH ->
-          InstanceOrder.none(
-              layout.instances(),
-              each ->
-                  checkResults.failedToUpdateChild(each) ? List.of() : pendingWork.settling(each));
+      case FINISH -> InstanceOrder.none(layout.instances(), this::settling);
     };
+  }
+
+  private List<Step> settling(NodeInstance instance) {
+    return checkResults.failedToUpdateChild(instance)
+        ? List.of()
+        : Stream.concat(
+                pendingWork.settling(instance).stream(), consumers.settling(instance).stream())
+            .toList();
+  }
+
+  private Schedule notingInputs(List<NodeInstance> changing) {
+    return consumers.noting(changing.stream(), each -> pendingWork.workOf(each).isPresent());
+  }
+
+  /** Those to install or reinstall. */
+  private List<NodeInstance> coming() {
+    return layout.instances().stream()
+        .filter(
+            each -> pendingWork.owes(each, Work.INSTALL) || pendingWork.owes(each, Work.REINSTALL))
+        .toList();
+  }
+
+  private Schedule rolling() {
+    Batches batches = Batches.withContents(current.instances(), coming(), options.limit());
+    return batches.rolls()
+        ? RollingSchedule.reinstalling(
+            batches,
+            each -> pendingWork.owes(each, Work.REINSTALL),
+            options.onUninstallFailure(direction),
+            !options.has(UpdateOption.SKIP_HEAL))
+        : Schedule.builder().build();
+  }
+
+  private Schedule installing() {
+    Schedule install = InstallSchedule.of(current.instances(), owed(Work.INSTALL));
+    return pendingWork.settledByInstall(
+        options.has(UpdateOption.SKIP_HEAL) ? install : InstallSchedule.checking(layout, install));
+  }
+
+  /**
+   * Each node is marked once, after all that it reads has settled, so that a circle of reads ends.
+   */
+  private Optional<Next.Phase> markingConsumers() {
+    Set<String> marked =
+        direction.phasesOf(context).stream()
+            .filter(phase -> UpdatePhase.of(phase) == UpdatePhase.MARK_CONSUMERS)
+            .flatMap(phase -> ((Value.Items) phase.memo()).values().stream().map(Value::display))
+            .collect(Collectors.toSet());
+    List<NodeInstance> changed =
+        layout.instances().stream()
+            .filter(each -> !marked.contains(each.nodeId()) && consumers.hasChanged(each))
+            .filter(
+                each ->
+                    !options.has(UpdateOption.SKIP_REINSTALL)
+                        || InPlaceUpdate.isPossible(layout.nodeOf(each)))
+            .filter(each -> !checkResults.failedToUpdateChild(each))
+            .toList();
+    Set<String> later =
+        consumers.downstreamOf(changed.stream().map(NodeInstance::nodeId).distinct().toList());
+    List<NodeInstance> first =
+        changed.stream().filter(each -> !later.contains(each.nodeId())).toList();
+    List<NodeInstance> due = first.isEmpty() ? changed : first;
+    List<Step> steps =
+        List.of(
+            PendingInstanceWork.owed(Work.UPDATE),
+            new Step.Announce("Counts as changed: " + AttributeConsumers.REASON));
+    Value nodes =
+        new Value.Items(due.stream().map(NodeInstance::nodeId).distinct().map(Value::of).toList());
+    return UpdatePhase.MARK_CONSUMERS
+        .running(InstanceOrder.none(due, any -> steps))
+        .map(phase -> phase.remembering(nodes));
   }
 
   private Schedule checkingDrift(Predicate<NodeInstance> among) {
@@ -135,23 +262,22 @@ final class PostAdoptionPhases {
         source.scalingGroups());
   }
 
-  private Schedule treating(UpdatePhase phase, Predicate<NodeInstance> among) {
+  private Schedule healing(Predicate<NodeInstance> among) {
     List<NodeInstance> targets = checkResults.updatable().stream().filter(among).toList();
     Schedule schedule =
-        phase == UpdatePhase.UPDATE
-            ? InstanceOrder.targetsFirst(layout, targets, checkResults::updateOf)
-            : InstanceOrder.targetsFirst(
-                layout,
-                targets.stream().filter(checkResults::isUnhealthy).toList(),
-                each -> InstallSteps.heal(layout.nodeOf(each)).steps());
+        InstanceOrder.targetsFirst(
+            layout,
+            targets.stream().filter(checkResults::isUnhealthy).toList(),
+            each -> InstallSteps.heal(layout.nodeOf(each)).steps());
     return options.has(UpdateOption.SKIP_REINSTALL)
         ? schedule
         : InstanceOrder.expectingFailures(schedule);
   }
 
-  private Schedule markingForReinstall() {
+  private Optional<Next.Phase> markingForReinstall() {
+    Map<String, String> reasons = checkResults.toReinstall();
     Schedule.Builder schedule = Schedule.builder();
-    for (var found : checkResults.toReinstall().entrySet()) {
+    for (var found : reasons.entrySet()) {
       List<Step> steps = new ArrayList<>();
       earlierFilesOf(layout.instance(found.getKey()))
           .ifPresent(origin -> steps.add(CurrentInstances.noteMadeUnder(origin, true)));
@@ -159,13 +285,16 @@ final class PostAdoptionPhases {
       steps.add(new Step.Announce("To be reinstalled: " + found.getValue()));
       schedule.add(found.getKey(), steps);
     }
-    return schedule.build();
+    return UpdatePhase.MARK_FOR_REINSTALL
+        .running(schedule.build())
+        .map(phase -> phase.remembering(checkResults.driftedAmong(reasons.keySet().stream())));
   }
 
   /** An instance that has not changed was still made by the scripts from before this update. */
   private Optional<PlanRevision> earlierFilesOf(NodeInstance instance) {
     CurrentInstances instances = current.instances();
     return Update.originOf(context)
+        .filter(any -> direction == Direction.FORWARD)
         .filter(origin -> !origin.blueprint().files().equals(context.blueprint().files()))
         .filter(any -> instances.madeUnder(instance.id()).isEmpty())
         .filter(

@@ -94,7 +94,7 @@ public final class PreviewBuilder {
   }
 
   private List<String> notes(List<FileChange> files) {
-    List<String> notes = new ArrayList<>();
+    List<String> notes = new ArrayList<>(new RolloutNotes(transition, this::nameOf).notes());
     if (!transition.current().isInstalled()) {
       notes.add(
           "The deployment is not installed, so nothing runs. Its next install uses the new plan.");
@@ -121,7 +121,7 @@ public final class PreviewBuilder {
         notes,
         "Instances that are checked or updated in place depend on %s, whose uninstall therefore comes later.",
         after.instances().stream()
-            .filter(each -> needed.contains(each.id()))
+            .filter(each -> !transition.rolls() && needed.contains(each.id()))
             .filter(each -> transition.treats(each.id(), Treatment.REINSTALL)));
     mention(
         notes,

@@ -2,6 +2,7 @@ package dev.orrery.engine.workflow.update;
 
 import dev.orrery.api.update.InstanceChange;
 import dev.orrery.api.update.PlanChange;
+import dev.orrery.api.update.UpdateOption;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
@@ -53,19 +54,28 @@ public final class Update extends BuiltInWorkflow {
       return earlier.isEmpty() ? preview(context, options) : Next.success();
     }
     if (earlier.isEmpty()) {
-      return leaveOldPlan(context, options, UpdatePhase.UNLINK);
+      return leaveOldPlan(context, options, Optional.empty());
     }
     PhaseResult last = earlier.get(earlier.size() - 1);
+    if (Direction.of(last) == Direction.BACK) {
+      return new UpdateRollback(context, options).after(last);
+    }
+    Next next = after(context, options, last);
+    return next instanceof Next.End end
+            && end.error().isPresent()
+            && options.has(UpdateOption.ROLLBACK_ON_FAILURE)
+        ? new UpdateRollback(context, options).begin(end)
+        : next;
+  }
+
+  private static Next after(WorkflowContext context, UpdateParameters options, PhaseResult last) {
     UpdatePhase phase = UpdatePhase.of(last);
     if (!last.succeeded() && !phase.goesOnAfterFailure(options)) {
       return Next.endingAs(last);
     }
     return phase.compareTo(UpdatePhase.ADOPT) < 0
-        ? leaveOldPlan(
-            context,
-            options,
-            phase == UpdatePhase.UNLINK ? UpdatePhase.UNINSTALL : UpdatePhase.ADOPT)
-        : new PostAdoptionPhases(context, options).after(last);
+        ? leaveOldPlan(context, options, Optional.of(phase))
+        : new PostAdoptionPhases(context, options, Direction.FORWARD).after(last);
   }
 
   @Override
@@ -77,11 +87,14 @@ public final class Update extends BuiltInWorkflow {
     PhaseResult last = earlier.get(earlier.size() - 1);
     boolean over =
         last.unfinished().isEmpty()
-            && UpdatePhase.of(last).compareTo(UpdatePhase.ADOPT) > 0
+            && UpdatePhase.of(last).compareTo(UpdatePhase.ADOPT) >= 0
             && next(context) instanceof Next.End end
             && end.error().isPresent();
     return over
-        ? Optional.of("it has done all else; update again to repeat what failed")
+        ? Optional.of(
+            Direction.of(last) == Direction.BACK
+                ? "it has been rolled back; update again"
+                : "it has done all else; update again to repeat what failed")
         : Optional.empty();
   }
 
@@ -101,17 +114,14 @@ public final class Update extends BuiltInWorkflow {
   }
 
   private static Next leaveOldPlan(
-      WorkflowContext context, UpdateParameters options, UpdatePhase from) {
+      WorkflowContext context, UpdateParameters options, Optional<UpdatePhase> done) {
     BlueprintVersion target = targetOf(context, options);
     DeploymentBeforeUpdate current = DeploymentBeforeUpdate.of(context);
     Plan plan = context.planOf(target);
-    Optional<Next.Phase> takingDown = Optional.empty();
-    if (from != UpdatePhase.ADOPT) {
-      PlanTransition sketch = PlanTransition.sketch(current, plan, options);
-      takingDown =
-          (from == UpdatePhase.UNLINK ? UpdatePhase.UNLINK.running(sketch.unlinking()) : takingDown)
-              .or(() -> UpdatePhase.UNINSTALL.running(sketch.uninstalling()));
-    }
+    Optional<Next.Phase> takingDown =
+        done.equals(Optional.of(UpdatePhase.UNINSTALL))
+            ? Optional.empty()
+            : PlanTransition.sketch(current, plan, options).phaseAfter(done);
     Value memo = ((Value.Dict) target.toValue()).with(FROM, current.revision().toValue());
     Supplier<PlanTransition> whole =
         () -> PlanTransition.to(current, plan, options, context::newInstanceId);
@@ -125,7 +135,7 @@ public final class Update extends BuiltInWorkflow {
     return ((Value.Dict) context.earlier().get(0).memo()).get(FROM).map(PlanRevision::fromValue);
   }
 
-  private static Next.Phase adoption(
+  static Next.Phase adoption(
       BuiltInWorkflowContext context, PlanTransition transition, BlueprintVersion target) {
     Schedule notes =
         transition.noting(

@@ -18,6 +18,7 @@ import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,18 +40,33 @@ final class UpdateCheckResults {
 
   private final List<OperationFailure> failedChecks = new ArrayList<>();
 
-  UpdateCheckResults(WorkflowContext context, UpdateParameters options) {
+  private final List<OperationFailure> failedChildren = new ArrayList<>();
+
+  /** Those whose drift an earlier round has dealt with. */
+  private final Set<String> treated = new HashSet<>();
+
+  UpdateCheckResults(WorkflowContext context, UpdateParameters options, Direction direction) {
     this.current = DeploymentBeforeUpdate.of(context);
     this.layout = current.layout();
     this.pendingWork = current.pendingWork();
     this.options = options;
-    for (PhaseResult phase : context.earlier()) {
+    for (PhaseResult phase : direction.phasesOf(context)) {
       UpdatePhase kind = UpdatePhase.of(phase);
       Map<String, OperationFailure> first =
           failed.computeIfAbsent(kind, any -> new LinkedHashMap<>());
-      Stream.concat(phase.failures().stream(), phase.ignoredFailures().stream())
+      // An update in place goes on after a failed unlink.
+      Stream.concat(
+              phase.failures().stream(),
+              phase.ignoredFailures().stream().filter(any -> kind != UpdatePhase.UPDATE))
           .forEach(failure -> first.putIfAbsent(failure.operation().instanceId(), failure));
-      if (kind == UpdatePhase.CHECK_DRIFT) {
+      if (kind == UpdatePhase.UPDATE) {
+
+        phase.failures().stream().filter(this::isOfChild).forEach(failedChildren::add);
+        driftTakenUpBy(phase).filter(id -> !phase.unfinished().contains(id)).forEach(treated::add);
+      } else if (kind == UpdatePhase.MARK_FOR_REINSTALL) {
+        driftTakenUpBy(phase).forEach(treated::add);
+        failed.clear();
+      } else if (kind == UpdatePhase.CHECK_DRIFT) {
         failedChecks.addAll(phase.failures());
         for (OperationRef check : phase.returned().keySet()) {
           if (phase.returned().getOrDefault(check, Value.none()).truthy()) {
@@ -59,6 +75,22 @@ final class UpdateCheckResults {
         }
       }
     }
+  }
+
+  /** For the memo of a phase that treats these instances. */
+  Value driftedAmong(Stream<String> instanceIds) {
+    return new Value.Items(instanceIds.filter(drifted::containsKey).map(Value::of).toList());
+  }
+
+  /** A phase of 0.1.0 has no memo, and took up all. */
+  private Stream<String> driftTakenUpBy(PhaseResult phase) {
+    return phase.memo() instanceof Value.Items ids
+        ? ids.values().stream().map(Value::display)
+        : drifted.keySet().stream();
+  }
+
+  boolean isOfChild(OperationFailure failure) {
+    return ChildNodes.includes(layout.nodeOf(layout.instance(failure.operation().instanceId())));
   }
 
   /** The started instances that are not known to be reinstalled anyway. */
@@ -74,6 +106,7 @@ final class UpdateCheckResults {
     Set<String> reinstalled = toReinstall().keySet();
     return staying().stream()
         .filter(each -> !reinstalled.contains(each.id()) && !updateOf(each).isEmpty())
+        .filter(each -> !failedToUpdateChild(each))
         .toList();
   }
 
@@ -85,13 +118,12 @@ final class UpdateCheckResults {
   List<Step> updateOf(NodeInstance instance) {
     Node node = layout.nodeOf(instance);
     List<Step> steps = new ArrayList<>();
-    if (hasOwnDrift(instance) && InPlaceUpdate.isPossible(node)) {
+    if (updatesItself(instance)) {
       steps.addAll(
           current.instances().madeUnder(instance.id()).isPresent()
               ? InPlaceUpdate.stepsNotingTheChange(node)
               : InPlaceUpdate.steps(node));
       steps.addAll(current.secrets().applying(instance.id()));
-      steps.add(PendingInstanceWork.updated());
     }
     StepCollector links = new StepCollector(node);
     driftOf(instance).stream()
@@ -99,6 +131,10 @@ final class UpdateCheckResults {
         .forEach(check -> links.run(Step.runAt(check, RELATIONSHIP_UPDATE)));
     steps.addAll(links.steps());
     return steps;
+  }
+
+  boolean updatesItself(NodeInstance instance) {
+    return hasOwnDrift(instance) && InPlaceUpdate.isPossible(layout.nodeOf(instance));
   }
 
   /** By instance id, why each must be reinstalled. Contents go with their container. */
@@ -127,6 +163,10 @@ final class UpdateCheckResults {
     if (failure.isPresent() && !ChildNodes.includes(node)) {
       return Optional.of(failure.get().operation().shortName() + " failed");
     }
+    if (pendingWork.owes(instance, Work.UPDATE)
+        && (options.has(UpdateOption.FORCE_REINSTALL) || !InPlaceUpdate.isPossible(node))) {
+      return Optional.of("it has changed, and is not updated in place");
+    }
     if (options.has(UpdateOption.FORCE_REINSTALL) && !driftOf(instance).isEmpty()) {
       return Optional.of("it has drifted, and reinstalling is forced");
     }
@@ -143,17 +183,13 @@ final class UpdateCheckResults {
 
   /** A whole deployment is never reinstalled for that, so it is still owed its update. */
   boolean failedToUpdateChild(NodeInstance instance) {
-    return failureOf(UpdatePhase.UPDATE, instance).isPresent()
-        && ChildNodes.includes(layout.nodeOf(instance));
+    return failedChildren.stream()
+        .anyMatch(each -> each.operation().instanceId().equals(instance.id()));
   }
 
   /** The failures that no reinstall answers, and that therefore fail the update at its end. */
   List<OperationFailure> unresolvedFailures() {
-    Stream<OperationFailure> children =
-        failed.getOrDefault(UpdatePhase.UPDATE, Map.of()).values().stream()
-            .filter(
-                failure -> failedToUpdateChild(layout.instance(failure.operation().instanceId())));
-    return Stream.concat(children, failedChecks.stream()).toList();
+    return Stream.concat(failedChildren.stream(), failedChecks.stream()).toList();
   }
 
   /** The checks that found drift which has been dealt with, once all else is done. */
@@ -172,7 +208,9 @@ final class UpdateCheckResults {
   }
 
   private List<OperationRef> driftOf(NodeInstance instance) {
-    return drifted.getOrDefault(instance.id(), List.of());
+    return treated.contains(instance.id())
+        ? List.of()
+        : drifted.getOrDefault(instance.id(), List.of());
   }
 
   private Optional<OperationFailure> failureOf(UpdatePhase kind, NodeInstance instance) {

@@ -2,6 +2,7 @@ package dev.orrery.engine.workflow.update;
 
 import dev.orrery.api.Arguments;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.update.MaxUnavailable;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
@@ -16,6 +17,7 @@ import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.math.BigInteger;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +32,8 @@ public record UpdateParameters(
     Arguments inputs,
     Set<UpdateOption> switches,
     List<String> reinstallList,
-    Optional<Long> toRevision) {
+    Optional<Long> toRevision,
+    Optional<MaxUnavailable> maxUnavailable) {
 
   static final String PREVIEW = "preview";
   private static final String BLUEPRINT = "blueprint_id";
@@ -54,6 +57,7 @@ public record UpdateParameters(
     for (UpdateOption option : UpdateOption.values()) {
       declared.put(option.parameter(), WorkflowParameters.flag(false));
     }
+    declared.put(MaxUnavailable.PARAMETER, WorkflowParameters.limit());
     declared.put(PREVIEW, WorkflowParameters.flag(false));
     declared.put(REINSTALL, Parameter.listOf("node_instance"));
     declared.put(WORKFLOW, Parameter.of("string", Value.none()));
@@ -88,7 +92,8 @@ public record UpdateParameters(
                     .min(BigInteger.valueOf(Long.MAX_VALUE))
                     .max(BigInteger.ZERO)
                     .longValue())
-            : Optional.empty());
+            : Optional.empty(),
+        given.maxUnavailable());
   }
 
   /** The workflow's parameters for an update to that plan. */
@@ -102,7 +107,21 @@ public record UpdateParameters(
     for (UpdateOption option : UpdateOption.values()) {
       parameters = parameters.with(option.parameter(), Value.of(has(option)));
     }
-    return parameters;
+    return maxUnavailable.isEmpty()
+        ? parameters
+        : parameters.with(MaxUnavailable.PARAMETER, Value.of(limit().toString()));
+  }
+
+  MaxUnavailable limit() {
+    return maxUnavailable.orElse(MaxUnavailable.DEFAULT);
+  }
+
+  /** The options for the way back, which restores and looks for no other work. */
+  UpdateParameters goingBack(List<String> reinstalled) {
+    Set<UpdateOption> back = EnumSet.of(UpdateOption.SKIP_DRIFT_CHECK);
+    back.addAll(switches);
+    back.removeAll(Set.of(UpdateOption.SKIP_INSTALL, UpdateOption.SKIP_UNINSTALL));
+    return new UpdateParameters(blueprintId, inputs, back, reinstalled, toRevision, maxUnavailable);
   }
 
   /** Among a workflow's parameters, nothing else says that an input is {@code hidden}. */
@@ -121,9 +140,14 @@ public record UpdateParameters(
     return switches.contains(option);
   }
 
-  FailurePolicy onUninstallFailure() {
-    return FailurePolicy.of(
-        has(UpdateOption.IGNORE_FAILURE) ? Step.OnFailure.IGNORE : Step.OnFailure.RETRY);
+  /** What a failed update has left may well fail to stop, and must not keep it from going back. */
+  FailurePolicy onUninstallFailure(Direction direction) {
+    if (has(UpdateOption.IGNORE_FAILURE)) {
+      return FailurePolicy.of(Step.OnFailure.IGNORE);
+    }
+    return direction == Direction.BACK
+        ? FailurePolicy.REPAIR
+        : FailurePolicy.of(Step.OnFailure.RETRY);
   }
 
   /** The given inputs, over those of the stored ones that the plan still declares. */

@@ -9,6 +9,7 @@ import java.util.Optional;
 
 /** The phases of an update, in their order. One with nothing to do is left out. */
 enum UpdatePhase {
+  NOTE_INPUTS,
   UNLINK,
   UNINSTALL,
   /** All before this runs under the old plan and files, and all from here on under the new. */
@@ -16,12 +17,18 @@ enum UpdatePhase {
   CHECK_DRIFT,
   CHECK_STATUS,
   HEAL,
+  /** The phases from here to {@link #MARK_CONSUMERS} repeat while they leave work to do. */
+  NOTE_BEFORE_UPDATE,
   UPDATE,
   MARK_FOR_REINSTALL,
+  NOTE_BEFORE_INSTALL,
+  /** Does the work of the next three in batches, and leaves them none. */
+  ROLL,
   UNINSTALL_MARKED,
   MARK_LINKS,
   INSTALL,
   ESTABLISH,
+  MARK_CONSUMERS,
   CLEAR_DRIFT,
   FINISH;
 
@@ -30,7 +37,7 @@ enum UpdatePhase {
   }
 
   static UpdatePhase of(PhaseResult phase) {
-    return valueOf(phase.name().toUpperCase(Locale.ROOT));
+    return valueOf(Direction.forwardName(phase).toUpperCase(Locale.ROOT));
   }
 
   /** Whether a failure here waits to be dealt with, or reported, until the others are treated. */

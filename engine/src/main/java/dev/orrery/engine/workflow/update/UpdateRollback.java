@@ -1,0 +1,88 @@
+package dev.orrery.engine.workflow.update;
+
+import dev.orrery.api.OperationFailure;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.store.content.PlanRevision;
+import dev.orrery.engine.workflow.BuiltInWorkflowContext;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Takes a failed update back to the plan, inputs and files with which its execution began. That is
+ * an update too, which leaves alone what the failed one never reached.
+ */
+final class UpdateRollback {
+  private final BuiltInWorkflowContext context;
+  private final UpdateParameters options;
+  private final PlanRevision origin;
+
+  UpdateRollback(WorkflowContext context, UpdateParameters forward) {
+    this.context = BuiltInWorkflowContext.of(context);
+    this.origin = Update.originOf(context).orElseThrow();
+    this.options = forward.goingBack(reinstalledOnRequest(context, forward));
+  }
+
+  /** The plan does not tell of these, but the new scripts have made them. */
+  private static List<String> reinstalledOnRequest(
+      WorkflowContext context, UpdateParameters forward) {
+    boolean adopted =
+        Direction.FORWARD.phasesOf(context).stream()
+            .anyMatch(phase -> UpdatePhase.of(phase) == UpdatePhase.ADOPT);
+    PendingInstanceWork pendingWork = PendingInstanceWork.of(context);
+    return forward.reinstallList().stream()
+        .flatMap(id -> context.layout().find(id).stream())
+        .filter(each -> adopted && !pendingWork.isUntouched(each))
+        .map(NodeInstance::id)
+        .toList();
+  }
+
+  Next begin(Next.End failure) {
+    return Direction.BACK
+        .named(leaving(Optional.empty()))
+        .remembering(Value.of(failure.error().orElseThrow()));
+  }
+
+  Next after(PhaseResult last) {
+    UpdatePhase done = UpdatePhase.of(last);
+    Next next;
+    if (!last.succeeded() && !done.goesOnAfterFailure(options)) {
+      next = Next.endingAs(last);
+    } else if (done.compareTo(UpdatePhase.ADOPT) < 0) {
+      next = leaving(Optional.of(done));
+    } else {
+      next = new PostAdoptionPhases(context, options, Direction.BACK).after(last);
+    }
+    return next instanceof Next.Phase phase ? Direction.BACK.named(phase) : end((Next.End) next);
+  }
+
+  private Next.Phase leaving(Optional<UpdatePhase> done) {
+    PlanTransition transition =
+        PlanTransition.backTo(
+            DeploymentBeforeUpdate.of(context), context.layoutOf(origin), options);
+    return transition.phaseAfter(done).orElseGet(() -> readoption(transition));
+  }
+
+  /** An update that failed before its adoption has no plan to give up. */
+  private Next.Phase readoption(PlanTransition transition) {
+    Next.Phase phase = Update.adoption(context, transition, origin.blueprint());
+    return context.revision().equals(origin) ? Next.phase(phase.name(), phase.schedule()) : phase;
+  }
+
+  private Next end(Next.End back) {
+    List<PhaseResult> forward = Direction.FORWARD.phasesOf(context);
+    List<OperationFailure> failures = new ArrayList<>(forward.get(forward.size() - 1).failures());
+    failures.addAll(back.failures());
+    String cause = Direction.BACK.phasesOf(context).get(0).memo().display();
+    String outcome =
+        back.error()
+            .map(why -> "rolling back failed too: " + why)
+            .orElse("rolled back to the blueprint and inputs from before the update");
+    return new Next.End(Optional.of(cause + "; " + outcome), failures);
+  }
+}
