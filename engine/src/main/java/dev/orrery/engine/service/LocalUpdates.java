@@ -230,6 +230,7 @@ public record LocalUpdates(
         request.inputs(),
         request.options(),
         request.reinstallList(),
+        Optional.empty(),
         Optional.empty());
   }
 

@@ -256,10 +256,13 @@ class UpdateTest {
   @Test
   void healsWhatIsUnwellBeforeUpdatingIt() {
     updates.install(UpdateBlueprints.of("web Healing 1"));
-    updates.failing("check_status", "web");
+    fixture.task(
+        "check_status",
+        call -> fixture.runs().size() == 1 ? Outcome.aborted("no") : Outcome.done());
 
     assertThat(updates.finish(updates.to(UpdateBlueprints.of("web Healing 2"))))
-        .containsExactly("web.check_status", "web.heal", "web.preupdate", "web.update");
+        .containsExactly(
+            "web.check_status", "web.heal", "web.preupdate", "web.update", "web.check_status");
     assertThat(
             updates.finish(
                 updates
@@ -269,7 +272,13 @@ class UpdateTest {
     updates.failing("heal", "web");
     assertThat(updates.finish(updates.to(UpdateBlueprints.of("web Healing 4"))))
         .containsExactly(
-            "web.check_status", "web.heal", "web.stop", "web.delete", "web.create", "web.start");
+            "web.check_status",
+            "web.heal",
+            "web.stop",
+            "web.delete",
+            "web.create",
+            "web.start",
+            "web.check_status");
   }
 
   @Test
