@@ -48,6 +48,9 @@ interface Deployment {
   display_name: string;
   blueprint_id: string;
   state: string;
+  state_display: string;
+  unavailable_instances: number;
+  drifted_instances: number;
   labels: Label[];
 }
 

@@ -7,11 +7,14 @@ import java.util.Locale;
 public enum DeploymentState {
   /** It was never created. */
   UNINITIALIZED,
-  /** It exists, and has never been wholly installed. */
+  /** It exists, and has never been wholly installed. Some of it may be up. */
   CREATED,
   /** Every instance is started. */
   STARTED,
-  /** It was started, and some or all of it has been taken down since. */
+  /**
+   * It was started, and some or all of it has been taken down since. {@link DeploymentHealth} tells
+   * which.
+   */
   STOPPED,
   /** Only its history is left. */
   DELETED;

@@ -19,11 +19,4 @@ public record DeploymentSummary(
       default -> "in_progress";
     };
   }
-
-  /** Cloudify's word for how it stands as a whole. */
-  public String deploymentStatus() {
-    String latest = latestExecutionStatus();
-    boolean good = info.state() == DeploymentState.STARTED && !latest.equals("failed");
-    return latest.equals("in_progress") ? latest : good ? "good" : "requires_attention";
-  }
 }

@@ -81,6 +81,11 @@ public interface Deployments {
 
   CompletionStage<DeploymentSummary> summary(String id);
 
+  /** How many of its instances are up, unavailable and drifted, as of its last execution's end. */
+  default CompletionStage<DeploymentHealth> health(String id) {
+    return instances(id).thenApply(DeploymentHealth::of);
+  }
+
   /** The deployment's plan, inputs and instances. */
   CompletionStage<Topology> topology(String id);
 

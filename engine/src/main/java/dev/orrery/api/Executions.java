@@ -1,6 +1,7 @@
 package dev.orrery.api;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** Runs of workflows. */
@@ -85,4 +86,12 @@ public interface Executions {
 
   /** The executions that have not ended, oldest first. */
   CompletionStage<List<ExecutionInfo>> unfinished();
+
+  /**
+   * Whether this engine is seeing the execution through. One that has not ended, and that no engine
+   * sees through, was cut off. An engine that cannot tell says false.
+   */
+  default CompletionStage<Boolean> isRunning(String id) {
+    return CompletableFuture.completedStage(false);
+  }
 }

@@ -43,6 +43,7 @@ import dev.orrery.engine.runtime.EngineSettings;
 import dev.orrery.engine.runtime.Placement;
 import dev.orrery.engine.service.ChangingServices;
 import dev.orrery.engine.service.DeploymentCreator;
+import dev.orrery.engine.service.DriftMending;
 import dev.orrery.engine.service.EventDispatcher;
 import dev.orrery.engine.service.ExecutionRecovery;
 import dev.orrery.engine.service.ExecutionSpecFactory;
@@ -146,7 +147,7 @@ final class StoreServices {
     var secretMarks = new SecretMarks(storage);
     var secretUsage = new SecretUsage(catalog, stateLoader, contents, functions, secretMarks);
     var revisions = new RevisionReader(stateLoader, contents, vault, secretMarks);
-    lists = new LocalLists(client, storage, contents, vault, revisions);
+    lists = new LocalLists(client, storage, stateLoader, contents, vault, revisions);
 
     // Telling those who watch or wait.
     watchers = new ActivityWatchers(clock);
@@ -204,9 +205,28 @@ final class StoreServices {
             scheduleCheck,
             rest,
             logBuffer);
+    var specs =
+        new ExecutionSpecFactory(
+            workflows,
+            stateLoader,
+            contents,
+            functions,
+            vault,
+            environments,
+            settings.retries(),
+            runtime.executionIds(),
+            clock);
     planner =
         new PhasePlanner(
-            workflows, workflowContexts, stateLoader, contents, heap, schedules, logBuffer, clock);
+            workflows,
+            workflowContexts,
+            stateLoader,
+            contents,
+            heap,
+            schedules,
+            logBuffer,
+            new DriftMending(specs),
+            clock);
     var access =
         new DeploymentAccessFactory(
             facade, client, producers, new DependencyRules(catalog), workflows, rest);
@@ -222,17 +242,6 @@ final class StoreServices {
             provider,
             storage.documents(),
             access);
-    var specs =
-        new ExecutionSpecFactory(
-            workflows,
-            stateLoader,
-            contents,
-            functions,
-            vault,
-            environments,
-            settings.retries(),
-            runtime.executionIds(),
-            clock);
     var pendingWork = new PendingWork();
     executions =
         new LocalExecutions(

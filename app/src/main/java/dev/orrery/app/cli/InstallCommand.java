@@ -1,6 +1,7 @@
 package dev.orrery.app.cli;
 
 import dev.orrery.api.Arguments;
+import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Deployments;
@@ -18,6 +19,7 @@ import dev.orrery.app.cli.session.progress.NextStepAdvice;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -75,14 +77,16 @@ public final class InstallCommand implements CliCommand {
     try (BlueprintSource source = mainFile.open(file)) {
       String id = deployment.orElse(source.name());
       DeploymentRequest request = labels.request(id, session).withInputs(given);
-      return new LocalCompiler(session, source)
-          .store(
-              Optional.of(given),
-              (engine, bundle) -> {
-                var unused = engine.warmUp();
-                return engine.deployments().apply(bundle, request);
-              })
-          .id();
+      Supplier<DeploymentInfo> store =
+          () ->
+              new LocalCompiler(session, source)
+                  .store(
+                      Optional.of(given),
+                      (engine, bundle) -> {
+                        var unused = engine.warmUp();
+                        return engine.deployments().apply(bundle, request);
+                      });
+      return new ExecutionFollower(session).unlessBusy(id, store).id();
     }
   }
 }

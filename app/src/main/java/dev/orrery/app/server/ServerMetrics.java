@@ -32,6 +32,7 @@ final class ServerMetrics implements Router.Observer, AutoCloseable {
 
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final HealthGauges health = new HealthGauges(registry);
   private final Orrery engine;
   private final Map<DeploymentState, Long> deployments = new EnumMap<>(DeploymentState.class);
   private final Map<ExecutionStatus, Long> unfinished = new EnumMap<>(ExecutionStatus.class);
@@ -70,6 +71,7 @@ final class ServerMetrics implements Router.Observer, AutoCloseable {
 
   synchronized ApiResponse scrape() {
     Lists lists = engine.lists();
+    health.refresh(lists);
     deployments.replaceAll(
         (state, was) -> Futures.await(lists.deployments(count("state", state.label()))).total());
     unfinished.replaceAll(

@@ -69,6 +69,7 @@ class AccessTest extends WithServer {
       viewer: blueprints/list, blueprints/get, blueprints/plan, deployments/list, deployments/get, deployments/summaries
       viewer: deployments/summary, deployments/topology, deployments/outputs, deployments/capabilities
       viewer: deployments/instances, deployments/dependencies, executions/get, executions/list, executions/unfinished
+      viewer: deployments/health, executions/isRunning
       viewer: cluster/nodes, executions/resumability, executions/whenSettled, activities/read, activities/readExecution
       viewer: schedules/get, schedules/list, secrets/get, secrets/list, store/readDeployment, store/readStream
       operator: blueprints/upload, blueprints/validate, blueprints/delete, deployments/create, deployments/apply

@@ -41,7 +41,10 @@ public final class ListFields<T> {
           .with("created_by", DeploymentInfo::createdBy)
           .with("keywords", ListFields::keywordsOf)
           .via(ListedDeployment::info)
-          .with("deployment_status", each -> each.summary().deploymentStatus())
+          .with("state_display", ListedDeployment::stateDisplay)
+          .with("unavailable_instances", each -> String.valueOf(each.health().unavailable()))
+          .with("drifted_instances", each -> String.valueOf(each.health().drifted()))
+          .with("deployment_status", ListedDeployment::deploymentStatus)
           .with("latest_execution_status", each -> each.summary().latestExecutionStatus());
 
   public static final ListFields<ListedExecution> EXECUTIONS =
@@ -79,6 +82,8 @@ public final class ListFields<T> {
           .with("deployment_id", NodeInstanceInfo::deploymentId)
           .with("host_id", each -> each.hostId().orElse(""))
           .with("state", each -> each.state().label())
+          .with("is_status_check_ok", each -> String.valueOf(!each.health().isUnavailable()))
+          .with("has_configuration_drift", each -> String.valueOf(each.health().hasDrifted()))
           .via(ListedInstance::info)
           .with("created_by", ListedInstance::createdBy);
 

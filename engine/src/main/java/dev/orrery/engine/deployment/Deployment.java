@@ -99,7 +99,8 @@ public record Deployment(
 
   /** The refusal of a request that must wait for the open executions. */
   public Optional<Refusal> busy() {
-    String message = "the deployment '%s' has an unfinished %s (execution %s): resume or cancel it";
+    String message =
+        "the deployment '%s' has an unfinished %s (execution %s), which must end first";
     return unfinished()
         .map(Execution::spec)
         .or(() -> queue.stream().findFirst())

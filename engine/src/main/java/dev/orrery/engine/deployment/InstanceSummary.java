@@ -1,5 +1,6 @@
 package dev.orrery.engine.deployment;
 
+import dev.orrery.api.DeploymentHealth;
 import java.util.Optional;
 
 /**
@@ -17,11 +18,16 @@ public record InstanceSummary(
   static final InstanceSummary NONE =
       new InstanceSummary(0, 0, 0, Optional.empty(), Optional.empty());
 
-  public InstanceSet unavailableNow() {
+  public DeploymentHealth health() {
+    return new DeploymentHealth(
+        instances, live, started, unavailableNow().count(), driftedNow().count());
+  }
+
+  InstanceSet unavailableNow() {
     return unavailable.orElse(InstanceSet.EMPTY);
   }
 
-  public InstanceSet driftedNow() {
+  InstanceSet driftedNow() {
     return drifted.orElse(InstanceSet.EMPTY);
   }
 

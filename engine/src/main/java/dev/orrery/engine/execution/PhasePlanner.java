@@ -30,7 +30,9 @@ import dev.orrery.engine.workflow.registry.CascadingWorkflow;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Workflow;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -47,6 +49,7 @@ public record PhasePlanner(
     HeapBudget heap,
     DefaultScheduleUpdater schedules,
     LogBuffer logBuffer,
+    FollowUps followUps,
     InstantSource clock) {
   private static final Logger LOG = LoggerFactory.getLogger(PhasePlanner.class);
 
@@ -158,8 +161,14 @@ public record PhasePlanner(
     logBuffer.flush();
     ExecutionDigestBuilder builder = new ExecutionDigestBuilder();
     stateLoader.readUnsealed(state.id(), builder::add);
+    Instant now = clock.instant();
     List<DeploymentEvent> leading =
-        VerdictChanges.of(state, contents.layout(state.topology()), states, clock.instant());
+        new ArrayList<>(VerdictChanges.of(state, contents.layout(state.topology()), states, now));
+    if (result.status() == ExecutionStatus.TERMINATED) {
+      followUps
+          .of(state)
+          .forEach(each -> leading.add(new DeploymentEvent.ExecutionQueued(each, now)));
+    }
     state.head().rowsOf(state.id(), leading).forEach(builder::add);
     Digest digest = contents.put(builder.finish());
     return new DeploymentChange.End(

@@ -143,9 +143,11 @@ final class ActivityTables {
               .with("listed", each -> String.valueOf(each.place() >= 0))
               .with("ordinal", each -> ProjectedTable.ordinal(each.place() + 1L)),
           List.of("deployment_id", "ordinal"),
-          List.of("node_id"),
+          List.of("node_id", "is_status_check_ok", "has_configuration_drift"),
           List.of(
               List.of("listed"),
+              List.of("listed", "is_status_check_ok"),
+              List.of("listed", "has_configuration_drift"),
               List.of("listed", "deployment_id"),
               List.of("listed", "node_id"),
               List.of("listed", "state")));

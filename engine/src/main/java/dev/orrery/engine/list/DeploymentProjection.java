@@ -1,5 +1,6 @@
 package dev.orrery.engine.list;
 
+import dev.orrery.api.DeploymentHealth;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.ExecutionInfo;
@@ -9,7 +10,9 @@ import dev.orrery.api.list.ListedDeployment;
 import dev.orrery.api.list.ListedExecution;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.deployment.InstanceCounts;
 import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.store.journal.StoredJson;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.Catalog;
@@ -31,20 +34,31 @@ import java.util.stream.Collectors;
 
 /**
  * Lists deployments, their labels and their executions. An event only says which of them changed,
- * and their rows are then made from the catalog.
+ * and their rows are then made from the catalog. Only the counts of instances come from the events.
  */
-record DeploymentProjection(Projections store, Catalog catalog, Register<ExecutionInfo> dryRuns)
+record DeploymentProjection(
+    Projections store, Catalog catalog, StateLoader stateLoader, Register<ExecutionInfo> dryRuns)
     implements Projection {
   static final ProjectedTable<ListedDeployment> DEPLOYMENTS =
       ProjectedTable.ofJson(
           "listed_deployments",
           ListedDeployment.class,
-          ListFields.DEPLOYMENTS.with(
-              "deployment_key", each -> StreamNames.ofDeployment(each.info().id())),
+          ListFields.DEPLOYMENTS
+              .with("deployment_key", each -> StreamNames.ofDeployment(each.info().id()))
+              .with(
+                  CountColumns.UNAVAILABLE,
+                  each -> ProjectedTable.ordinal(each.health().unavailable()))
+              .with(CountColumns.DRIFTED, each -> ProjectedTable.ordinal(each.health().drifted())),
           List.of("id"),
-          List.of("blueprint_id"),
           List.of(
-              List.of(), List.of("state"), List.of("blueprint_id"), List.of("deployment_status")));
+              "blueprint_id", CountColumns.UNAVAILABLE, CountColumns.DRIFTED, "deployment_status"),
+          List.of(
+              List.of(),
+              List.of("state"),
+              List.of("blueprint_id"),
+              List.of("deployment_status"),
+              List.of(CountColumns.UNAVAILABLE),
+              List.of(CountColumns.DRIFTED)));
 
   static final ProjectedTable<ListedExecution> EXECUTIONS =
       ProjectedTable.ofJson(
@@ -117,11 +131,43 @@ record DeploymentProjection(Projections store, Catalog catalog, Register<Executi
     return EXECUTIONS.rowOf(new ListedExecution(kept, kind, large));
   }
 
+  private static DeploymentHealth after(DeploymentEvent event, DeploymentHealth was) {
+    InstanceCounts counts =
+        event instanceof DeploymentEvent.ExecutionEnded ended
+            ? ended.conclusion().census()
+            : new InstanceCounts(was.instances(), was.live(), was.started());
+    return new DeploymentHealth(
+        counts.instances(),
+        counts.live(),
+        counts.started(),
+        event instanceof DeploymentEvent.HealthChanged changed
+            ? changed.after()
+            : was.unavailable(),
+        event instanceof DeploymentEvent.DriftChanged changed ? changed.after() : was.drifted());
+  }
+
+  private DeploymentHealth healthOf(Change change) {
+    try {
+      return change.recount ? stateLoader.deploymentOf(change.id).counts().health() : change.health;
+    } catch (Refusal e) {
+      // One deployment's damage must not stop the list of all.
+      if (e.reason() != Refusal.Reason.DAMAGED) {
+        throw e;
+      }
+      return change.health;
+    }
+  }
+
   /** What a batch has learnt of one deployment. */
   private static final class Change {
     final String id;
     final Set<String> executionIds = new HashSet<>();
     Optional<String> startedId = Optional.empty();
+    DeploymentHealth health = DeploymentHealth.NONE;
+
+    /** Whether something has happened to the counts that its event does not spell out. */
+    boolean recount;
+
     boolean isNew;
 
     Change(String id) {
@@ -137,6 +183,7 @@ record DeploymentProjection(Projections store, Catalog catalog, Register<Executi
       for (ListedDeployment entry : known) {
         Change change = new Change(entry.info().id());
         change.startedId = entry.latestExecutionId();
+        change.health = entry.health();
         byKey.put(StreamNames.ofDeployment(change.id), change);
       }
     }
@@ -174,6 +221,7 @@ record DeploymentProjection(Projections store, Catalog catalog, Register<Executi
 
     private void beginFromCatalog(String id) {
       Change change = begin(id);
+      change.recount = true;
       for (ExecutionInfo each : catalog.executionsOf(id)) {
         change.executionIds.add(each.id());
         if (each.startedAt().isPresent()) {
@@ -191,6 +239,8 @@ record DeploymentProjection(Projections store, Catalog catalog, Register<Executi
     }
 
     private void note(DeploymentEvent event, Change change) {
+      change.health = after(event, change.health);
+      change.recount |= event instanceof DeploymentEvent.DeploymentRevised;
       if (event instanceof DeploymentEvent.DeploymentDeleted) {
         clear(change.id);
       } else if (event instanceof DeploymentEvent.OfQueue waiting) {
@@ -241,7 +291,8 @@ record DeploymentProjection(Projections store, Catalog catalog, Register<Executi
 
     private void addRows(DeploymentSummary summary, Change change, List<Row> rows) {
       DeploymentInfo info = summary.info();
-      rows.add(DEPLOYMENTS.rowOf(new ListedDeployment(summary, change.startedId)));
+      rows.add(
+          DEPLOYMENTS.rowOf(new ListedDeployment(summary, change.startedId, healthOf(change))));
       info.labels()
           .forEach(
               each ->

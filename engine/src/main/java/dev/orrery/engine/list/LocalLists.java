@@ -15,6 +15,7 @@ import dev.orrery.api.list.Lists;
 import dev.orrery.api.list.ResultPage;
 import dev.orrery.api.update.InstanceRevision;
 import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.revision.RevisionReader;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.store.content.ContentStore;
@@ -63,6 +64,7 @@ public final class LocalLists implements Lists {
   public LocalLists(
       DeploymentClient client,
       Storage storage,
+      StateLoader stateLoader,
       ContentStore contents,
       Vault vault,
       RevisionReader revisions) {
@@ -85,7 +87,9 @@ public final class LocalLists implements Lists {
                     new Projectors(
                         store,
                         new Projector(
-                            store, new DeploymentProjection(store, storage.catalog(), dryRuns)),
+                            store,
+                            new DeploymentProjection(
+                                store, storage.catalog(), stateLoader, dryRuns)),
                         new Projector(
                             store,
                             new ActivityProjection(
@@ -151,7 +155,10 @@ public final class LocalLists implements Lists {
     return client.call(
         () -> {
           check(query, ListFields.DEPLOYMENTS);
-          return page(DeploymentProjection.DEPLOYMENTS, caughtUp(Projectors::deployments), query);
+          return page(
+              DeploymentProjection.DEPLOYMENTS,
+              caughtUp(Projectors::deployments),
+              CountColumns.translate(query));
         });
   }
 

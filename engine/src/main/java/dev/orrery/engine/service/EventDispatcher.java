@@ -11,6 +11,7 @@ import dev.orrery.engine.runtime.ClusterNotification;
 import dev.orrery.engine.runtime.Placement;
 import dev.orrery.engine.runtime.StateObserver;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 
 /**
@@ -38,6 +39,12 @@ public record EventDispatcher(
       schedules.expectDefaultsOf(created.revision());
     } else if (event instanceof DeploymentEvent.DeploymentPurged purged) {
       tellEveryNode(new ClusterNotification.Purged(purged.at()));
+    } else if (event instanceof DeploymentEvent.ExecutionQueued queued
+        && after
+            .unfinished()
+            .filter(cause -> queued.order().causedBy().equals(Optional.of(cause.id())))
+            .isPresent()) {
+      recovery.followedUp(after.id(), queued.order().executionId());
     } else if (event instanceof DeploymentEvent.Sealed) {
       tellEveryNode(new ClusterNotification.Sealed(after.id(), after.head().seal()));
       recovery.sealed(after.id());

@@ -34,6 +34,11 @@ public record ExecutionRecovery(
             () -> sealed(deploymentId)));
   }
 
+  /** An execution has queued another on its own deployment, for which nobody waits. */
+  void followedUp(String deploymentId, String executionId) {
+    pendingWork.addEffectOf(deploymentId, resume(executionId));
+  }
+
   public CompletionStage<Void> catchUp() {
     CompletionStage<Void> done = refresher.check(catalog::notices);
     pendingWork.add(done);
@@ -45,27 +50,27 @@ public record ExecutionRecovery(
     CompletionStage<Void> all =
         executions
             .unfinished()
-            .thenAccept(open -> open.stream().filter(idle).forEach(this::resume))
+            .thenAccept(
+                open ->
+                    open.stream().filter(idle).forEach(each -> pendingWork.add(resume(each.id()))))
             .thenCompose(begun -> catchUp());
     pendingWork.add(withRetry(all, settings.resendInterval(), "all", this::resumeAll));
   }
 
-  private void resume(ExecutionInfo execution) {
-    String id = execution.id();
-    pendingWork.add(
-        executions
-            .drive(id)
-            .whenComplete(
-                (ended, failure) -> {
-                  if (failure == null || !(failure.getCause() instanceof Refusal refusal)) {
-                    return;
-                  }
-                  if (refusal.reason() == Refusal.Reason.UNAVAILABLE) {
-                    retries.after(settings.resendInterval(), id, () -> resume(execution));
-                  } else {
-                    LOG.warn("The execution {} cannot be carried on: {}", id, refusal.getMessage());
-                  }
-                }));
+  private CompletionStage<?> resume(String id) {
+    return executions
+        .drive(id)
+        .whenComplete(
+            (ended, failure) -> {
+              if (failure == null || !(failure.getCause() instanceof Refusal refusal)) {
+                return;
+              }
+              if (refusal.reason() == Refusal.Reason.UNAVAILABLE) {
+                retries.after(settings.resendInterval(), id, () -> pendingWork.add(resume(id)));
+              } else {
+                LOG.warn("The execution {} cannot be carried on: {}", id, refusal.getMessage());
+              }
+            });
   }
 
   private CompletionStage<Void> withRetry(

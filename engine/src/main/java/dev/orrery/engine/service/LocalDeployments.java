@@ -3,6 +3,7 @@ package dev.orrery.engine.service;
 import dev.orrery.api.Accepted;
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.Dependency;
+import dev.orrery.api.DeploymentHealth;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.DeploymentSummary;
@@ -176,6 +177,11 @@ public record LocalDeployments(
   public CompletionStage<DeploymentSummary> summary(String id) {
     return client.call(
         () -> storage.catalog().summary(id).orElseThrow(() -> Deployment.missing(id)));
+  }
+
+  @Override
+  public CompletionStage<DeploymentHealth> health(String id) {
+    return client.call(() -> stateLoader.deploymentOf(id).orMissing(id).counts().health());
   }
 
   @Override

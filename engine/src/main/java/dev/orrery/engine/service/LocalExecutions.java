@@ -526,6 +526,11 @@ public final class LocalExecutions implements Executions {
     return client.call(catalog::unfinishedExecutions);
   }
 
+  @Override
+  public CompletionStage<Boolean> isRunning(String id) {
+    return client.call(() -> !require(id).status().hasEnded() && isDriven(id));
+  }
+
   private ExecutionInfo require(String id) {
     return catalog.execution(id).orElseThrow(() -> missing(id));
   }

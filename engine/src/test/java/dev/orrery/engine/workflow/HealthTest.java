@@ -375,4 +375,104 @@ class HealthTest {
     assertThat(changes(healed, "drift-changed")).isEmpty();
     assertThat(healed.audit().verify(Optional.empty()).fault()).isEmpty();
   }
+
+  private static final Script DRIFT = returning(Value.of("ram"));
+
+  private static List<String> verdicts(SimulatedRun run) {
+    return run.instances().stream()
+        .filter(each -> each.health().isUnavailable() || each.health().hasDrifted())
+        .map(each -> each.nodeId() + "#" + each.index())
+        .toList();
+  }
+
+  /** The workflows of the whole history, less the install. */
+  private static List<String> started(SimulatedRun run) {
+    List<String> found = new ArrayList<>();
+    run.audit()
+        .events(
+            EventFilter.ALL,
+            event -> {
+              if (event.row().type().equals("execution-started")) {
+                found.add(
+                    ValuePath.parse("order.workflow_id")
+                        .find(ValueJson.parse(event.row().payload()))
+                        .orElseThrow()
+                        .display());
+              }
+            });
+    return found.subList(1, found.size());
+  }
+
+  private SimulatedRun unwell() {
+    return site.on("vm#1", STATUS, fail())
+        .on("app#2", "check_drift", DRIFT)
+        .after("check_status")
+        .execute("check_drift");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"reinstall", "uninstall"})
+  void verdictsHoldUntilTheirInstancesAreTakenDown(String repair) {
+    SimulatedRun before = unwell();
+    assertThat(verdicts(before)).containsExactlyInAnyOrder("vm#1", "app#2");
+
+    SimulatedRun run = site.following(before).after(repair).execute("install");
+
+    assertThat(run).succeeded().keptEveryPromise();
+    assertThat(verdicts(run)).isEmpty();
+    assertThat(changes(run, "health-changed")).containsExactly("0>1", "1>0");
+    assertThat(changes(run, "drift-changed")).containsExactly("0>1", "1>0");
+  }
+
+  @Test
+  void aReinstallThatFailsLeavesItsInstanceUnavailable() {
+    SimulatedRun run =
+        site.on("lb", "create", abort()).execute("reinstall", given("{'node_ids': ['lb']}"));
+
+    assertThat(run).failed();
+    assertThat(verdicts(run)).containsExactly("lb#1");
+  }
+
+  @Test
+  void driftInARelationshipGoesWithItsOtherEnd() {
+    SimulatedRun found = site.on("lb>app#1", "target.check_drift", DRIFT).execute("check_drift");
+    assertThat(verdicts(found)).containsExactly("app#1");
+
+    SimulatedRun run = site.following(found).execute("reinstall", given("{'node_ids': ['lb']}"));
+
+    assertThat(run).succeeded().keptEveryPromise().didNotRun("app.delete");
+    assertThat(verdicts(run)).isEmpty();
+  }
+
+  @Test
+  void driftThatAnUpdateDoesNotMendGetsNoSecondOneUntilItWasSeenGone() {
+    Arguments mend = given("{'mend': true}");
+    SimulatedRun once = site.on("app#2", "check_drift", DRIFT).execute("check_drift", mend);
+    SimulatedRun twice =
+        site.following(once).on("app#2", "check_drift", DRIFT).execute("check_drift", mend);
+
+    assertThat(started(twice))
+        .containsExactly("check_drift", "update", "check_drift", "check_drift");
+    assertThat(twice.history()).contains("No update is started");
+    assertThat(verdicts(twice)).containsExactly("app#2");
+
+    SimulatedRun gone = site.following(twice).execute("check_drift", mend);
+    SimulatedRun again =
+        site.following(gone).on("app#2", "check_drift", DRIFT).execute("check_drift", mend);
+
+    assertThat(started(again)).filteredOn("update"::equals).hasSize(2);
+    assertThat(again.audit().verify(Optional.empty()).fault()).isEmpty();
+  }
+
+  @Test
+  void aCheckStartsNoUpdateThatWouldCarryOnWithAFailedOne() {
+    SimulatedRun failed =
+        site.on("lb", "create", abort()).execute("reinstall", given("{'node_ids': ['lb']}"));
+    SimulatedRun run =
+        site.following(failed)
+            .on("app#2", "check_drift", DRIFT)
+            .execute("check_drift", given("{'mend': true}"));
+
+    assertThat(started(run)).containsExactly("reinstall", "check_drift");
+  }
 }

@@ -38,6 +38,11 @@ CREATE TABLE IF NOT EXISTS listed_deployments (
   blueprint_id VARCHAR NOT NULL,
   state VARCHAR NOT NULL,
   installation_status VARCHAR NOT NULL,
+  state_display VARCHAR NOT NULL,
+  unavailable_instances VARCHAR NOT NULL,
+  unavailable_rank VARCHAR NOT NULL,
+  drifted_instances VARCHAR NOT NULL,
+  drifted_rank VARCHAR NOT NULL,
   deployment_status VARCHAR NOT NULL,
   latest_execution_status VARCHAR NOT NULL,
   created_at VARCHAR NOT NULL,
@@ -52,6 +57,9 @@ CREATE INDEX IF NOT EXISTS listed_deployments_by_id ON listed_deployments (id);
 CREATE INDEX IF NOT EXISTS listed_deployments_by_creation ON listed_deployments (created_at, id);
 CREATE INDEX IF NOT EXISTS listed_deployments_by_update ON listed_deployments (updated_at, id);
 CREATE INDEX IF NOT EXISTS listed_deployments_by_blueprint ON listed_deployments (blueprint_id, id);
+CREATE INDEX IF NOT EXISTS listed_deployments_by_status ON listed_deployments (deployment_status, id);
+CREATE INDEX IF NOT EXISTS listed_deployments_by_unavailable ON listed_deployments (unavailable_rank, id);
+CREATE INDEX IF NOT EXISTS listed_deployments_by_drifted ON listed_deployments (drifted_rank, id);
 
 CREATE TABLE IF NOT EXISTS listed_acts (
   ordinal VARCHAR PRIMARY KEY,
@@ -143,6 +151,8 @@ CREATE TABLE IF NOT EXISTS listed_instances (
   host_id VARCHAR NOT NULL,
   state VARCHAR NOT NULL,
   created_by VARCHAR NOT NULL,
+  is_status_check_ok VARCHAR NOT NULL,
+  has_configuration_drift VARCHAR NOT NULL,
   listed VARCHAR NOT NULL,
   content VARCHAR NOT NULL,
   checksum INTEGER NOT NULL,
@@ -151,6 +161,8 @@ CREATE TABLE IF NOT EXISTS listed_instances (
 CREATE INDEX IF NOT EXISTS listed_instances_by_deployment ON listed_instances (deployment_id, ordinal);
 CREATE INDEX IF NOT EXISTS listed_instances_by_id ON listed_instances (id);
 CREATE INDEX IF NOT EXISTS listed_instances_by_node ON listed_instances (node_id, deployment_id, ordinal);
+CREATE INDEX IF NOT EXISTS listed_instances_by_status ON listed_instances (is_status_check_ok, deployment_id, ordinal);
+CREATE INDEX IF NOT EXISTS listed_instances_by_drift ON listed_instances (has_configuration_drift, deployment_id, ordinal);
 
 CREATE TABLE IF NOT EXISTS listed_events (
   timestamp VARCHAR NOT NULL,

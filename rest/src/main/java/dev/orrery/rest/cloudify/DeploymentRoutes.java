@@ -4,7 +4,6 @@ import static dev.orrery.rest.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.rest.support.Futures.await;
 
 import dev.orrery.api.DeploymentRequest;
-import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Label;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Outputs;
@@ -42,10 +41,9 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
   private static final String DEPENDED_ON = "dependent_exists_error";
 
   List<Route> all() {
-    RestResource<DeploymentSummary> resource = new RestResource<>(table());
-    ListSource<DeploymentSummary> listed =
-        ListSource.of(ListFields.DEPLOYMENTS, engine.lists()::deployments)
-            .map(ListedDeployment::summary);
+    RestResource<ListedDeployment> resource = new RestResource<>(table());
+    ListSource<ListedDeployment> listed =
+        ListSource.of(ListFields.DEPLOYMENTS, engine.lists()::deployments);
     return List.of(
         Route.of("GET /deployments", Role.VIEWER, resource.page(listed)),
         Route.of(
@@ -73,32 +71,33 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
         Route.of("GET /labels/deployments/{key}", Role.VIEWER, this::labelValues));
   }
 
-  private FieldTable<DeploymentSummary> table() {
-    FieldTable<DeploymentSummary> shared = SharedViews.deployment().via(DeploymentSummary::info);
-    FieldTable<DeploymentSummary> settings = new FieldTable<>();
+  private FieldTable<ListedDeployment> table() {
+    FieldTable<ListedDeployment> shared = SharedViews.listedDeployment();
+    FieldTable<ListedDeployment> settings = new FieldTable<>();
     for (String name : TopologyCache.SETTINGS) {
       settings.value(
-          name, each -> topologies.of(each).settings().get(name).orElse(Value.Dict.EMPTY));
+          name,
+          each -> topologies.of(each.summary()).settings().get(name).orElse(Value.Dict.EMPTY));
     }
     return shared
         .only("id", "display_name", "blueprint_id", "labels")
-        .value("description", each -> topologies.of(each).description())
-        .value("inputs", each -> topologies.of(each).inputs())
-        .value("outputs", each -> topologies.of(each).outputs())
-        .value("capabilities", each -> topologies.of(each).capabilities())
-        .value("workflows", each -> topologies.of(each).workflows())
+        .value("description", each -> topologies.of(each.summary()).description())
+        .value("inputs", each -> topologies.of(each.summary()).inputs())
+        .value("outputs", each -> topologies.of(each.summary()).outputs())
+        .value("capabilities", each -> topologies.of(each.summary()).capabilities())
+        .value("workflows", each -> topologies.of(each.summary()).workflows())
         .and(settings)
         .and(shared.only("installation_status"))
-        .text("deployment_status", DeploymentSummary::deploymentStatus)
-        .text("latest_execution_status", DeploymentSummary::latestExecutionStatus)
+        .and(shared.only("deployment_status", "unavailable_instances", "drifted_instances"))
+        .text("latest_execution_status", each -> each.summary().latestExecutionStatus())
         .and(shared.only("created_at", "updated_at"))
         .constant(Value.none(), "site_name")
         .and(ownership(each -> each.info().createdBy()))
         .alias("_search_name", "display_name");
   }
 
-  private DeploymentSummary summary(ApiRequest request) {
-    return await(engine.deployments().summary(request.id()));
+  private ListedDeployment summary(ApiRequest request) {
+    return await(ListedDeployment.of(engine.deployments(), request.id()));
   }
 
   private ApiResponse labelKeys(ApiRequest request) {
@@ -122,7 +121,7 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
     };
   }
 
-  private DeploymentSummary create(ApiRequest request) {
+  private ListedDeployment create(ApiRequest request) {
     RequestFields body = request.body();
     body.refuse("site_name", "created_at", "created_by", "workdir_zip");
     CloudifyConventions.requireShared(body);
@@ -153,7 +152,7 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
     }
   }
 
-  private DeploymentSummary relabel(ApiRequest request) {
+  private ListedDeployment relabel(ApiRequest request) {
     RequestFields body = request.body();
     body.refuse(body.values().without("labels").entries().keySet().toArray(String[]::new));
     List<Label> labels =

@@ -52,6 +52,7 @@ record InstanceRoutes(Orrery engine) {
         .only("id", "node_id", "deployment_id", "host_id", "state")
         .number("version", each -> each.version() + 1)
         .and(shared.only("index", "runtime_properties", "system_properties", "relationships"))
+        .and(shared.only("is_status_check_ok", "has_configuration_drift"))
         .via(ListedInstance::info)
         .and(RevisionViews.ofInstance().via(ListedInstance::revision))
         .and(ownership(ListedInstance::createdBy));

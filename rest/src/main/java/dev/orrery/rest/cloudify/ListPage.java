@@ -114,7 +114,7 @@ final class ListPage<T> implements Consumer<T> {
       Function<T, Value> field = require(table, name, BAD);
       // The engine's flags have such names, and are in lower case.
       List<String> wanted =
-          name.startsWith("is_")
+          name.startsWith("is_") || name.startsWith("has_")
               ? values.stream().map(each -> each.toLowerCase(Locale.ROOT)).toList()
               : values;
       filters.add(

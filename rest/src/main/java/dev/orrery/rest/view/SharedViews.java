@@ -6,6 +6,7 @@ import dev.orrery.api.Label;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.SecretUser;
+import dev.orrery.api.list.ListedDeployment;
 import dev.orrery.dsl.api.value.Value;
 
 /**
@@ -30,6 +31,16 @@ public final class SharedViews {
         .text("created_by", DeploymentInfo::createdBy);
   }
 
+  /** A deployment, with the last verdicts on its instances. */
+  public static FieldTable<ListedDeployment> listedDeployment() {
+    return deployment()
+        .via(ListedDeployment::info)
+        .text("state_display", ListedDeployment::stateDisplay)
+        .text("deployment_status", ListedDeployment::deploymentStatus)
+        .number("unavailable_instances", each -> each.health().unavailable())
+        .number("drifted_instances", each -> each.health().drifted());
+  }
+
   public static FieldTable<Label> label() {
     return new FieldTable<Label>().text("key", Label::key).text("value", Label::value);
   }
@@ -40,6 +51,10 @@ public final class SharedViews {
         .text("node_id", NodeInstanceInfo::nodeId)
         .text("deployment_id", NodeInstanceInfo::deploymentId)
         .text("state", each -> each.state().label())
+        .text("health", each -> each.health().status().label())
+        .text("drift", each -> each.health().drift().label())
+        .flag("is_status_check_ok", each -> !each.health().isUnavailable())
+        .flag("has_configuration_drift", each -> each.health().hasDrifted())
         .optional("host_id", NodeInstanceInfo::hostId)
         .number("index", NodeInstanceInfo::index)
         .number("version", NodeInstanceInfo::version)

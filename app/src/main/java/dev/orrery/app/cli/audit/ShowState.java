@@ -1,5 +1,6 @@
 package dev.orrery.app.cli.audit;
 
+import dev.orrery.api.DeploymentHealth;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.NodeInstanceInfo;
@@ -53,7 +54,12 @@ final class ShowState implements CliCommand {
             .text(
                 "as of",
                 "position %d, %s".formatted(snapshot.position(), times.show(snapshot.time())))
-            .text("deployment", "%s (%s)".formatted(deployment.id(), deployment.state().label()));
+            .text(
+                "deployment",
+                "%s (%s)"
+                    .formatted(
+                        deployment.id(),
+                        DeploymentHealth.of(snapshot.instances()).display(deployment.state())));
     snapshot.execution().ifPresent(execution -> all.text("latest execution", words(execution)));
     all.value("node instances", instances.build());
     withAny(all, "outputs", snapshot.outputs().values());

@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -20,17 +21,23 @@ import java.util.stream.Stream;
 record LinkedDeployments(List<Diagram.Box> boxes, List<Dependency> links) {
   static final LinkedDeployments NONE = new LinkedDeployments(List.of(), List.of());
 
-  static LinkedDeployments of(String id, List<Dependency> all, List<DeploymentInfo> deployments) {
+  static LinkedDeployments of(
+      String id,
+      List<Dependency> all,
+      List<DeploymentInfo> deployments,
+      Function<DeploymentInfo, String> stateOf) {
     Set<Dependency> links = along(id, all, Dependency::consumerId, Dependency::producerId);
     links.addAll(along(id, all, Dependency::producerId, Dependency::consumerId));
-    Map<String, String> states =
-        deployments.stream()
-            .collect(Collectors.toMap(DeploymentInfo::id, each -> each.state().label()));
+    Map<String, DeploymentInfo> byId =
+        deployments.stream().collect(Collectors.toMap(DeploymentInfo::id, each -> each));
     Stream<String> ends =
         links.stream().flatMap(link -> Stream.of(id, link.consumerId(), link.producerId()));
     return new LinkedDeployments(
         ends.distinct()
-            .map(each -> new Diagram.Box(each, states.getOrDefault(each, "missing")))
+            .map(
+                each ->
+                    new Diagram.Box(
+                        each, Optional.ofNullable(byId.get(each)).map(stateOf).orElse("missing")))
             .toList(),
         List.copyOf(links));
   }

@@ -52,7 +52,13 @@ public final class ShowGraph implements CliCommand {
       return Diagram.of(
           session.await(all.instances(deployment.get())),
           LinkedDeployments.of(
-              deployment.get(), session.await(all.dependencies()), session.await(all.list())));
+              deployment.get(),
+              session.await(all.dependencies()),
+              session.await(all.list()),
+              each ->
+                  session.results().json()
+                      ? each.state().label()
+                      : session.await(all.health(each.id())).display(each.state())));
     }
     try (BlueprintSource source = mainFile.open(file.orElseThrow())) {
       return Diagram.of(new LocalCompiler(session, source).plan());

@@ -2,6 +2,7 @@ package dev.orrery.app.cli.deployment;
 
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.cli.session.progress.ExecutionFollower;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -19,7 +20,17 @@ final class DeleteDeployment implements CliCommand {
 
   @Override
   public void run(CliSession session) {
-    session.await(session.engine().deployments().delete(id, force, session.user()));
+    var unused =
+        new ExecutionFollower(session)
+            .unlessBusy(
+                id,
+                () ->
+                    session.await(
+                        session
+                            .engine()
+                            .deployments()
+                            .delete(id, force, session.user())
+                            .thenApply(done -> id)));
     session.results().changed("Deleted deployment " + id, "id", id);
   }
 }

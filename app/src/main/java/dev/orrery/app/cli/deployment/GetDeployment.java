@@ -3,9 +3,9 @@ package dev.orrery.app.cli.deployment;
 import static java.util.stream.Collectors.joining;
 
 import dev.orrery.api.Dependency;
-import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Label;
+import dev.orrery.api.list.ListedDeployment;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.dsl.api.plan.Topology;
@@ -24,18 +24,23 @@ final class GetDeployment implements CliCommand {
   @Override
   public void run(CliSession session) {
     Deployments deployments = session.engine().deployments();
-    DeploymentInfo deployment = session.await(deployments.get(id));
+    ListedDeployment deployment = session.await(ListedDeployment.of(deployments, id));
     Topology topology = session.await(deployments.topology(id));
     List<Dependency> links = session.await(deployments.dependencies());
     Value.Dict fields =
-        SharedViews.deployment()
+        SharedViews.listedDeployment()
             .of(deployment)
             .with("uses", ends(links, Dependency::consumerId, Dependency::producerId))
             .with("used_by", ends(links, Dependency::producerId, Dependency::consumerId))
             .with("inputs", topology.inputs());
     if (!session.results().json()) {
-      String labels = deployment.labels().stream().map(Label::toString).collect(joining(", "));
-      fields = fields.with("labels", Value.of(labels));
+      String labels =
+          deployment.info().labels().stream().map(Label::toString).collect(joining(", "));
+      fields =
+          fields
+              .with("labels", Value.of(labels))
+              .with("state", Value.of(deployment.stateDisplay()))
+              .without("state_display");
     }
     session.results().object(fields);
   }

@@ -34,6 +34,8 @@ final class ListInstances implements CliCommand {
             "deployment_id",
             "node_id",
             "state",
+            "health",
+            "drift",
             "host_id",
             "revision",
             "stale");

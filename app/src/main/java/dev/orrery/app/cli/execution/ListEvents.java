@@ -2,6 +2,7 @@ package dev.orrery.app.cli.execution;
 
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -46,7 +48,7 @@ final class ListEvents implements CliCommand {
     Map<Optional<String>, Long> shown = new HashMap<>();
     boolean more;
     do {
-      more = follow && session.isRemote() && isRunning(session, deploymentId);
+      more = follow && unfinished(session, deploymentId).anyMatch(session::isRunElsewhere);
       Map<Optional<String>, Long> seen = new HashMap<>();
       read(
           session,
@@ -63,18 +65,18 @@ final class ListEvents implements CliCommand {
       }
     } while (more && terminal.flush());
     printer.end();
-    // If this process holds the data folder, no other can be running anything in it.
-    if (follow && !session.isRemote() && isRunning(session, deploymentId)) {
+    if (follow
+        && unfinished(session, deploymentId).anyMatch(each -> !session.isRunElsewhere(each))) {
       terminal.note(
           "Nothing is running. To finish what was cut off:\n  "
               + session.suggestions().command("resume"));
     }
   }
 
-  private boolean isRunning(CliSession session, String deploymentId) {
+  private Stream<ExecutionInfo> unfinished(CliSession session, String deploymentId) {
     return new ExecutionFollower(session)
         .unfinished(deploymentId).stream()
-            .anyMatch(each -> execution.orElse(each.id()).equals(each.id()));
+            .filter(each -> execution.orElse(each.id()).equals(each.id()));
   }
 
   private String deploymentId(CliSession session) {

@@ -88,6 +88,9 @@ final class StartExecution implements CliCommand {
     ExecutionInfo ended = follower.start(request);
     follower.printIfJson(ended);
     new NextStepAdvice(session).requireSuccess(ended);
+    if (workflow.equals("check_drift")) {
+      new DriftReport(session).requireNoDrift(ended);
+    }
   }
 
   private static void startOnly(CliSession session, ExecutionRequest request) {

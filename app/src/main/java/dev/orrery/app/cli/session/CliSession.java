@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.typesafe.config.Config;
 import dev.orrery.api.Compilers;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Requester;
 import dev.orrery.app.terminal.ResultPrinter;
@@ -135,6 +136,13 @@ public final class CliSession implements AutoCloseable {
   /** Whether the engine, which it opens, is in another process. */
   public boolean isRemote() {
     return connector.connect(false) instanceof EngineHandle.Remote;
+  }
+
+  /** Whether another process is seeing an unfinished execution through, as a server does all. */
+  public boolean isRunElsewhere(ExecutionInfo unfinished) {
+    return isRemote()
+        && (location.server().isPresent()
+            || await(engine().executions().isRunning(unfinished.id())));
   }
 
   /** Lets a command that holds the data folder for this one end. The next call connects anew. */

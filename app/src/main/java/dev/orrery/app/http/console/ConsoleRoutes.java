@@ -86,12 +86,12 @@ public record ConsoleRoutes(Orrery engine, Secrecy secrecy) {
         .number("total", page.total())
         .list(
             "items",
-            page.items().stream().map(ListedDeployment::info).toList(),
+            page.items(),
             each ->
-                SharedViews.deployment()
+                SharedViews.listedDeployment()
                     .of(each)
-                    .with("execution", latest.getOrDefault(each.id(), Value.none()))
-                    .with("links", DeploymentOverview.linksOf(each.id(), links)))
+                    .with("execution", latest.getOrDefault(each.info().id(), Value.none()))
+                    .with("links", DeploymentOverview.linksOf(each.info().id(), links)))
         .build();
   }
 

@@ -3,8 +3,11 @@ package dev.orrery.app.http.console;
 import static dev.orrery.rest.support.Futures.await;
 
 import dev.orrery.api.Dependency;
+import dev.orrery.api.DeploymentHealth;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.InstanceHealth;
+import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.Orrery;
@@ -111,7 +114,7 @@ record DeploymentOverview(
     List<ExecutionInfo> latest = executions.stream().limit(MOST_EXECUTIONS).toList();
     Optional<Node> chosen = query.text("node").map(nodes::get);
     return new JsonBuilder()
-        .value("deployment", SharedViews.deployment().of(snapshot.deployment()))
+        .value("deployment", heading())
         .value("links", linksOf(id, await(engine.deployments().dependencies())))
         .list("executions", latest, JsonViews.execution()::of)
         .list("nodes", List.copyOf(nodes.values()), node -> outline(node, instances.apply(node)))
@@ -122,8 +125,26 @@ record DeploymentOverview(
         .build();
   }
 
+  private Value heading() {
+    DeploymentHealth health = DeploymentHealth.of(snapshot.instances());
+    return SharedViews.deployment()
+        .text("state_display", each -> health.display(each.state()))
+        .number("unavailable_instances", any -> health.unavailable())
+        .number("drifted_instances", any -> health.drifted())
+        .of(snapshot.deployment());
+  }
+
+  /** Of a started instance, a bad verdict says more than its state. */
   private String stateOf(NodeInstanceInfo instance) {
-    return failed.contains(instance.id()) ? "failed" : instance.state().label();
+    InstanceHealth health = instance.health();
+    boolean started = instance.state() == InstanceState.STARTED;
+    if (started && health.isUnavailable()) {
+      return "unavailable";
+    }
+    if (failed.contains(instance.id())) {
+      return "failed";
+    }
+    return started && health.hasDrifted() ? "drifted" : instance.state().label();
   }
 
   private Value outline(Node node, List<NodeInstanceInfo> instances) {

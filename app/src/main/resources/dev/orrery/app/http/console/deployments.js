@@ -16,8 +16,11 @@ function brief(id) {
 }
 
 /** @param {Deployment} deployment */
-export function stateBadge({state}) {
-  return badge(state === 'started' ? 'installed' : state === 'created' ? 'not installed' : state);
+export function stateBadge({state_display: state, unavailable_instances: unavailable, drifted_instances: drifted}) {
+  const verdict = (/** @type {string} */ word, /** @type {number} */ number) =>
+    (number > 0 ? html` ${badge(word, `${number.toLocaleString('en')} ${word}`)}` : nothing);
+  const word = state === 'started' ? 'installed' : state === 'created' ? 'not installed' : state.replace('_', ' ');
+  return html`${badge(word)}${verdict('unavailable', unavailable)}${verdict('drifted', drifted)}`;
 }
 
 /**

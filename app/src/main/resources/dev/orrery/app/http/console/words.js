@@ -4,9 +4,9 @@ import {html, nothing} from './lit-html.js';
 /** @type {[string, string, RegExp][]} Each tone has a sign, so that colour never speaks alone. */
 const TONES = [
   ['good', '✓', /^(started|completed|succeeded|installed)$/],
-  ['bad', '✕', /^(failed|invalid|error)$/],
-  ['warn', '!', /^(cancelled|rescheduled|abandoned|discarded|stopped|warning)$/],
-  ['idle', '○', /^(uninitialized|deleted|queued|not installed)$/],
+  ['bad', '✕', /^(failed|invalid|error|unavailable|down)$/],
+  ['warn', '!', /^(cancelled|rescheduled|abandoned|discarded|stopped|warning|drifted|partly up)$/],
+  ['idle', '○', /^(uninitialized|deleted|queued|not installed|uninstalled)$/],
 ];
 
 /** Text that could be taken for another kind of value, or whose ends cannot be seen. */

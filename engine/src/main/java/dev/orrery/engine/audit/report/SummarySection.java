@@ -14,6 +14,7 @@ import static j2html.TagCreator.td;
 import static j2html.TagCreator.text;
 import static j2html.TagCreator.tr;
 
+import dev.orrery.api.DeploymentHealth;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.audit.AuditEvent;
@@ -70,7 +71,9 @@ final class SummarySection {
         dd(
             "%s, as of %s (journal position %s)"
                 .formatted(
-                    deployment.state().label(), ReportText.time(now.time()), now.position())),
+                    DeploymentHealth.of(now.instances()).display(deployment.state()),
+                    ReportText.time(now.time()),
+                    now.position())),
         dt("Blueprint"),
         dd(ReportText.name(deployment.blueprintId())),
         dt("Created"),

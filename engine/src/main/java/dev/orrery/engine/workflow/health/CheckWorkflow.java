@@ -18,6 +18,8 @@ import java.util.function.BiFunction;
 
 /** A workflow that runs checks, stores their results, and then fails if a check did. */
 public final class CheckWorkflow extends BuiltInWorkflow {
+  public static final String DRIFT = "check_drift";
+
   /** Gives one check to a segment, and the same schedule each time that it is asked. */
   private interface Checks {
     Schedule of(Layout layout, List<NodeInstance> chosen, boolean inOrder);
@@ -51,7 +53,15 @@ public final class CheckWorkflow extends BuiltInWorkflow {
     Checks checks =
         (layout, chosen, inOrder) ->
             DriftCheck.checking(layout, chosen, inOrder, any -> Step.OnFailure.RETRY);
-    return new CheckWorkflow("check_drift", true, checks, DriftCheck::storing);
+    CheckWorkflow workflow =
+        new CheckWorkflow(
+            DRIFT,
+            true,
+            checks,
+            (context, results) ->
+                DriftCheck.storing(context, results, id -> DriftMend.afterCleanCheck(context, id)));
+    workflow.takes(DriftMend.PARAMETER, WorkflowParameters.flag(false));
+    return workflow;
   }
 
   @Override
@@ -62,7 +72,9 @@ public final class CheckWorkflow extends BuiltInWorkflow {
   @Override
   public Next next(WorkflowContext context) {
     List<PhaseResult> earlier = context.earlier();
-    if (earlier.size() > 1) {
+    boolean mayMend =
+        name().equals(DRIFT) && WorkflowParameters.of(context).isOn(DriftMend.PARAMETER);
+    if (earlier.size() > 2 || (earlier.size() == 2 && !(mayMend && earlier.get(0).succeeded()))) {
       return Next.endingAs(earlier.get(0));
     }
     Schedule checks =
@@ -74,6 +86,9 @@ public final class CheckWorkflow extends BuiltInWorkflow {
       return Next.phase(name(), checks);
     }
     PhaseResult checked = earlier.get(0);
+    if (earlier.size() == 2) {
+      return DriftMend.after(context, CheckResult.of(checks, checked));
+    }
     Schedule store = storing.apply(context, CheckResult.of(checks, checked));
     // After a failure even an empty phase says that the checks are over, and cannot be resumed.
     return store.segments().isEmpty() && checked.succeeded()

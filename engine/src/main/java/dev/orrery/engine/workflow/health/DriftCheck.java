@@ -6,6 +6,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
 import dev.orrery.engine.workflow.lifecycle.StepCollector;
+import dev.orrery.engine.workflow.lifecycle.StoredVerdicts;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -21,12 +22,12 @@ import java.util.stream.Collectors;
 /** The checks for drift, and their last results in the system properties. */
 public final class DriftCheck {
   private static final String CHECK = "check_drift";
-  private static final String OWN = "configuration_drift";
+  private static final String OWN = StoredVerdicts.DRIFT;
 
   private DriftCheck() {}
 
   /** Whether a check found drift: it succeeded, and returned something. */
-  private static boolean isFoundBy(CheckResult result) {
+  static boolean isFoundBy(CheckResult result) {
     return result.ok() && result.result().truthy();
   }
 
@@ -65,6 +66,12 @@ public final class DriftCheck {
    * The schedule that stores each new result with the instance that gave it, and tells of drift.
    */
   public static Schedule storing(WorkflowContext context, List<CheckResult> results) {
+    return storing(context, results, clean -> List.of());
+  }
+
+  /** The same, with more steps for each instance of which no result says that anything is wrong. */
+  static Schedule storing(
+      WorkflowContext context, List<CheckResult> results, Function<String, List<Step>> ofClean) {
     Schedule.Builder schedule = Schedule.builder();
     results.stream()
         .collect(
@@ -73,6 +80,9 @@ public final class DriftCheck {
         .forEach(
             (id, given) -> {
               List<Step> steps = steps(context, id, given);
+              if (given.stream().allMatch(result -> result.ok() && !isFoundBy(result))) {
+                steps.addAll(ofClean.apply(id));
+              }
               if (!steps.isEmpty()) {
                 schedule.add(id, steps);
               }
@@ -91,7 +101,7 @@ public final class DriftCheck {
       if (check.relationship().isEmpty()) {
         values.put(OWN, result.toValue());
       } else {
-        String key = check.relationship().get().side().label() + "_relationships_" + OWN;
+        String key = StoredVerdicts.driftOf(check.relationship().get().side());
         Value.Dict others =
             values.get(key) instanceof Value.Dict some ? some : stored(context, id, key);
         values.put(key, others.with(check.otherEndId().orElseThrow(), result.toValue()));

@@ -6,6 +6,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.workflow.lifecycle.StepCollector;
+import dev.orrery.engine.workflow.lifecycle.StoredVerdicts;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -16,15 +17,13 @@ import java.util.function.Function;
 /** The check of an instance's status, and its last result in the system properties. */
 public final class StatusCheck {
   private static final String CHECK = "cloudify.interfaces.validation.check_status";
-  private static final String CURRENT = "status";
+  private static final String CURRENT = StoredVerdicts.STATUS;
   private static final String PREVIOUS = "previous_status";
 
   /** Notes that an instance was repaired, which counts as passing until the next check. */
-  static final Step HEALED =
+  public static final Step HEALED =
       new Step.SetSystemProperties(
-          Value.Dict.EMPTY.with(
-              CURRENT, Value.Dict.EMPTY.with("ok", Value.of(true)).with("healed", Value.of(true))),
-          List.of());
+          Value.Dict.EMPTY.with(CURRENT, StoredVerdicts.HEALED), List.of());
 
   private StatusCheck() {}
 

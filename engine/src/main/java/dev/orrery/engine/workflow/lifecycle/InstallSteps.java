@@ -52,7 +52,10 @@ public final class InstallSteps {
         sequence.set(INITIALIZING);
       }
     }
-    return bringUp(sequence, node, instance, from).set(STARTED);
+    bringUp(sequence, node, instance, from);
+    StoredVerdicts.installed(instances.systemProperties().apply(instance.id()))
+        .forEach(sequence::add);
+    return sequence.set(STARTED);
   }
 
   /** All that an install from the beginning runs. */

@@ -1,9 +1,11 @@
 package dev.orrery.engine.workflow.lifecycle;
 
+import dev.orrery.api.InstanceState;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.FailurePolicy;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -110,6 +113,24 @@ public final class UninstallSchedule {
       }
     }
     endings.forEach(Runnable::run);
+    forgetDriftOfLinks(alone);
+  }
+
+  /** Drift in a relationship goes with either end, whichever has noted it. */
+  private void forgetDriftOfLinks(Map<String, List<Step>> treatments) {
+    for (NodeInstance each : instances.layout().instances()) {
+      Value.Dict noted = instances.systemProperties().apply(each.id());
+      if (noted.truthy() && !treatments.containsKey(each.id())) {
+        Set<String> going = StoredVerdicts.driftedEnds(noted);
+        going.removeIf(
+            end ->
+                !treatments.getOrDefault(end, List.of()).contains(Step.set(InstanceState.DELETED)));
+        if (!going.isEmpty()) {
+          int note = schedule.add(each.id(), List.of(StoredVerdicts.unlinkedFrom(noted, going)));
+          going.forEach(end -> schedule.order(Objects.requireNonNull(segments.get(end)), note));
+        }
+      }
+    }
   }
 
   /** A cancel stops a state that begins a segment, but not one that follows a note. */

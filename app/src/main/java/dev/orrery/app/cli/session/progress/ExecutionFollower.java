@@ -4,6 +4,7 @@ import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Executions;
+import dev.orrery.api.Refusal;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.InterruptHandler;
@@ -29,11 +30,23 @@ public record ExecutionFollower(CliSession session) {
     return run(request.deploymentId(), () -> executions().start(request));
   }
 
-  /** Ends the command if a crash has left an execution of the deployment unfinished. */
+  /** Ends the command if an execution of the deployment is running, or was cut off. */
   public void requireIdle(String deploymentId) {
     List<ExecutionInfo> cutOff = unfinished(deploymentId);
     if (!cutOff.isEmpty()) {
       throw blockedBy(cutOff.get(0));
+    }
+  }
+
+  /** Makes a request, and says how to go on if an unfinished execution is why it is refused. */
+  public <T> T unlessBusy(String deploymentId, Supplier<T> request) {
+    try {
+      return request.get();
+    } catch (Refusal e) {
+      if (e.reason() == Refusal.Reason.BUSY) {
+        requireIdle(deploymentId);
+      }
+      throw e;
     }
   }
 
@@ -48,7 +61,8 @@ public record ExecutionFollower(CliSession session) {
 
   public List<ExecutionInfo> resume(List<ExecutionInfo> cutOff) {
     for (ExecutionInfo each : cutOff) {
-      session.terminal().note("Resuming " + each.workflowId() + " of " + each.deploymentId());
+      String doing = session.isRunElsewhere(each) ? "Waiting for the running " : "Resuming ";
+      session.terminal().note(doing + each.workflowId() + " of " + each.deploymentId());
     }
     return finish(
         cutOff.stream().map(ExecutionInfo::deploymentId).distinct().toList(), () -> cutOff);
@@ -80,7 +94,7 @@ public record ExecutionFollower(CliSession session) {
           break;
         }
         if (session.isInterrupted() || handled > 2) {
-          throw interrupted();
+          throw interrupted(deployments);
         }
         cancel(running, handled == 1 ? Cancellation.CANCEL : Cancellation.KILL);
       }
@@ -93,13 +107,19 @@ public record ExecutionFollower(CliSession session) {
       int before = presses.count();
       progress.showUntil(effects, () -> presses.count() > before);
       if (!effects.isDone()) {
-        throw interrupted();
+        throw interrupted(deployments);
       }
       return ended;
     }
   }
 
-  private CommandFailure interrupted() {
+  private CommandFailure interrupted(List<String> deployments) {
+    if (session.isRemote()) {
+      return new CommandFailure(
+          CommandFailure.INTERRUPTED,
+          "Interrupted. The engine is in another process, and goes on. To follow it:\n  "
+              + following(deployments.get(0)));
+    }
     return new CommandFailure(
         CommandFailure.INTERRUPTED,
         "Interrupted. What has finished is recorded. To carry on:\n  "
@@ -119,8 +139,21 @@ public record ExecutionFollower(CliSession session) {
     }
   }
 
+  private String following(String deploymentId) {
+    return session.suggestions().command("events", "list", "-d", deploymentId, "--follow");
+  }
+
   private CommandFailure blockedBy(ExecutionInfo cutOff) {
     SuggestedCommands suggestions = session.suggestions();
+    if (session.isRunElsewhere(cutOff)) {
+      return CommandFailure.because(
+          "the %s of %s is running, and a deployment runs one execution at a time\nTo wait for its end:\n  %s\nTo cancel it:\n  %s"
+              .formatted(
+                  cutOff.workflowId(),
+                  cutOff.deploymentId(),
+                  suggestions.command("events", "list", "-e", cutOff.id(), "--follow"),
+                  suggestions.command("executions", "cancel", cutOff.id())));
+    }
     return CommandFailure.because(
         "the %s of %s has not ended, and a deployment runs one execution at a time\nTo finish it:\n  %s\nTo give it up:\n  %s"
             .formatted(

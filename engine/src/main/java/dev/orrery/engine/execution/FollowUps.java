@@ -1,0 +1,13 @@
+package dev.orrery.engine.execution;
+
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.ExecutionSpec;
+import java.util.List;
+
+/**
+ * The executions that are queued in the same write as another's success, so no crash loses them.
+ */
+public interface FollowUps {
+  /** Of the deployment's unfinished execution, in the order in which they are to run. */
+  List<ExecutionSpec> of(Deployment state);
+}
