@@ -416,7 +416,9 @@ class HealthTest {
     SimulatedRun before = unwell();
     assertThat(verdicts(before)).containsExactlyInAnyOrder("vm#1", "app#2");
 
-    SimulatedRun run = site.following(before).after(repair).execute("install");
+    SimulatedRun repaired = site.following(before).execute(repair);
+    SimulatedRun run =
+        repair.equals("uninstall") ? site.following(repaired).execute("install") : repaired;
 
     assertThat(run).succeeded().keptEveryPromise();
     assertThat(verdicts(run)).isEmpty();
