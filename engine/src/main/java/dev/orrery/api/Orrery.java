@@ -5,6 +5,8 @@ import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.StoreVerification;
 import dev.orrery.api.feed.Feed;
 import dev.orrery.api.list.Lists;
+import dev.orrery.api.notification.ExecutionObserver;
+import dev.orrery.api.notification.Webhooks;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.engine.EngineBuilder;
 import dev.orrery.spi.plugin.Plugin;
@@ -62,6 +64,16 @@ public interface Orrery extends AutoCloseable {
   }
 
   Secrets secrets();
+
+  /** The URLs that are told what happens. */
+  default Webhooks webhooks() {
+    throw Refusal.unsupported("this engine has no webhooks");
+  }
+
+  /** Tells an observer of this process's executions, until the watch is closed. */
+  default Activities.Watch observe(ExecutionObserver observer) {
+    throw Refusal.unsupported("this engine cannot be observed");
+  }
 
   Schedules schedules();
 

@@ -15,8 +15,11 @@ import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.StoreVerification;
 import dev.orrery.api.feed.Feed;
 import dev.orrery.api.list.Lists;
+import dev.orrery.api.notification.ExecutionObserver;
+import dev.orrery.api.notification.Webhooks;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.engine.audit.JournalAudit;
+import dev.orrery.engine.notification.NotificationSender;
 import dev.orrery.engine.runtime.ClusterNotification;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.runtime.Placement;
@@ -168,6 +171,16 @@ public final class Engine implements Orrery {
   }
 
   @Override
+  public Webhooks webhooks() {
+    return changing.webhooks();
+  }
+
+  @Override
+  public Activities.Watch observe(ExecutionObserver observer) {
+    return services.watchers.observe(observer);
+  }
+
+  @Override
   public Lists lists() {
     return services.lists;
   }
@@ -229,6 +242,7 @@ public final class Engine implements Orrery {
         }
         // Actors first: an operation that closing interrupts must not be journaled as failed.
         runtime.actors().close();
+        services.notifications.ifPresent(NotificationSender::close);
         runtime.runner().close();
         services.logBuffer.flush();
         release.run();

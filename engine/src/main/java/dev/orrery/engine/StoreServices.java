@@ -26,6 +26,10 @@ import dev.orrery.engine.execution.WorkflowContextFactory;
 import dev.orrery.engine.folder.WorkFolders;
 import dev.orrery.engine.instance.InstanceActorFactory;
 import dev.orrery.engine.list.LocalLists;
+import dev.orrery.engine.notification.HookRunner;
+import dev.orrery.engine.notification.NotificationSender;
+import dev.orrery.engine.notification.NotificationStore;
+import dev.orrery.engine.notification.WebhookRegistry;
 import dev.orrery.engine.operation.LogBuffer;
 import dev.orrery.engine.plugin.CommandEnvironments;
 import dev.orrery.engine.plugin.InstalledPlugins;
@@ -58,6 +62,7 @@ import dev.orrery.engine.service.LocalPlugins;
 import dev.orrery.engine.service.LocalSchedules;
 import dev.orrery.engine.service.LocalSecrets;
 import dev.orrery.engine.service.LocalUpdates;
+import dev.orrery.engine.service.LocalWebhooks;
 import dev.orrery.engine.service.PendingWork;
 import dev.orrery.engine.service.RetryScheduler;
 import dev.orrery.engine.store.content.ContentStore;
@@ -95,6 +100,7 @@ final class StoreServices {
   final LocalLists lists;
   final EventDispatcher events;
   final LeaderTasks leaderTasks;
+  final Optional<NotificationSender> notifications;
 
   private final EngineRuntime runtime;
   private final Storage storage;
@@ -272,6 +278,13 @@ final class StoreServices {
             settings);
     var scheduleRunner =
         new ScheduleRunner(scheduleStore, catalog, client, executions, clock, timer::after);
+    var unsent = new NotificationStore(storage, contents);
+    var hooks = new HookRunner(runtime.runner(), installed, rest, settings.retries(), vault);
+    notifications =
+        storage
+            .journal()
+            .filter(any -> !simulated)
+            .map(any -> new NotificationSender(unsent, vault, hooks, settings, clock));
     leaderTasks =
         new LeaderTasks(
             client,
@@ -280,6 +293,7 @@ final class StoreServices {
             scheduleRunner,
             unused,
             Optional.of(lists).filter(any -> !simulated),
+            notifications,
             placement.isShared(),
             settings,
             timer,
@@ -306,6 +320,8 @@ final class StoreServices {
 
     // The rest of the facade, which is made anew for each requester.
     var secretFollowers = new SecretChangeNotifier(catalog, contents, recovery::sealed);
+    var webhooks =
+        new WebhookRegistry(unsent, vault, settings.notifications().allowedUrls(), clock);
     changing =
         (by, isPerson) -> {
           Recorder recorder = own.as(by);
@@ -380,9 +396,16 @@ final class StoreServices {
                   secrets,
                   lists,
                   revisions,
+                  unsent,
                   recorder);
           return new ChangingServices(
-              blueprints, deployments, theirExecutions, theirSchedules, plugins, secrets);
+              blueprints,
+              deployments,
+              theirExecutions,
+              theirSchedules,
+              plugins,
+              secrets,
+              new LocalWebhooks(client, webhooks, recorder));
         };
   }
 

@@ -128,7 +128,8 @@ final class SimulationSetup {
         given.credentialNames(),
         given.logRetention(),
         given.providerContext(),
-        given.imports());
+        given.imports(),
+        given.notifications());
   }
 
   /** Whether rules and crashes may name instances that only running the workflows will show. */

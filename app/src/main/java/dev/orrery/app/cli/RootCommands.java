@@ -19,6 +19,7 @@ import dev.orrery.app.cli.server.ServeCommand;
 import dev.orrery.app.cli.server.UserCommands;
 import dev.orrery.app.cli.session.GlobalOptions;
 import dev.orrery.app.cli.simulation.SimulateCommand;
+import dev.orrery.app.cli.webhook.WebhookCommands;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
@@ -41,6 +42,7 @@ final class RootCommands {
           Map.entry("events", EventCommands.class),
           Map.entry("secrets", SecretCommands.class),
           Map.entry("plugins", PluginCommands.class),
+          Map.entry("webhooks", WebhookCommands.class),
           Map.entry("audit", AuditCommands.class),
           Map.entry("serve", ServeCommand.class),
           Map.entry("users", UserCommands.class),

@@ -68,6 +68,7 @@ public final class OrreryServer implements AutoCloseable {
     Stream.of(
             new AuditRoutes(engine, secrecy).all(),
             new FeedRoutes(engine).all(),
+            new WebhookRoutes(engine).all(),
             new SimulationRoutes(simulations).all(),
             new ConsoleRoutes(engine, secrecy).all(),
             sessions.routes())

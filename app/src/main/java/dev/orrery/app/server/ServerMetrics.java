@@ -1,5 +1,6 @@
 package dev.orrery.app.server;
 
+import dev.orrery.api.Activities;
 import dev.orrery.api.DeploymentState;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Orrery;
@@ -34,11 +35,13 @@ final class ServerMetrics implements Router.Observer, AutoCloseable {
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final HealthGauges health = new HealthGauges(registry);
   private final Orrery engine;
+  private final Activities.Watch executions;
   private final Map<DeploymentState, Long> deployments = new EnumMap<>(DeploymentState.class);
   private final Map<ExecutionStatus, Long> unfinished = new EnumMap<>(ExecutionStatus.class);
 
   ServerMetrics(Orrery engine) {
     this.engine = engine;
+    executions = engine.observe(new ExecutionMetrics(registry));
     Stream.of(
             new JvmMemoryMetrics(),
             new JvmThreadMetrics(),
@@ -85,6 +88,7 @@ final class ServerMetrics implements Router.Observer, AutoCloseable {
 
   @Override
   public void close() {
+    executions.close();
     registry.close();
   }
 }

@@ -467,6 +467,38 @@ paths:
       summary: The position after which the feed gives only what happens from now on
       x-role: viewer
       responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
+  /orrery/v1/webhooks:
+    get:
+      summary: The webhooks, each with its lag and its last error
+      x-role: admin
+      responses: {'200': {$ref: '#/components/responses/array'}, default: *error}
+  /orrery/v1/webhooks/{id}:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: A webhook, without its secret
+      x-role: admin
+      responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
+    put:
+      summary: Create a webhook. Only this answer has its secret
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [url]
+              additionalProperties: false
+              properties:
+                url: {type: string}
+                types: {type: array, items: {type: string}}
+                labels: {type: array, items: {type: string, example: 'env:prod'}}
+                secret: {type: string}
+      responses: {'201': {$ref: '#/components/responses/object'}, default: *error}
+    delete:
+      summary: Delete a webhook
+      x-role: admin
+      responses: {'204': {description: Done}, default: *error}
   /orrery/v1/deployments/{id}/stream:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:

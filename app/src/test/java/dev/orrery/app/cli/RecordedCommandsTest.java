@@ -8,6 +8,7 @@ import dev.orrery.app.cli.session.GlobalOptions;
 import dev.orrery.app.fixture.CliFixture;
 import dev.orrery.app.fixture.CommandResult;
 import dev.orrery.app.fixture.OrreryProcess;
+import dev.orrery.app.fixture.WebServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,6 +63,11 @@ class RecordedCommandsTest {
         "plugins: {p: {executor: central_deployment_agent, package_name: p, package_version: '1'}}");
     cli.write("plugin/p.py", "");
 
+    try (WebServer receiver = new WebServer()) {
+      cli.configure("orrery.webhooks.allowed-urls = [\"%s\"]".formatted(receiver.url("/")));
+      change("webhook-created", "webhooks create", "chat", receiver.url("/hush-hush"));
+      change("webhook-deleted", "webhooks delete", "chat");
+    }
     change("secret-created", "secrets create", "word", "-s", "hush-hush");
     change("secret-updated", "secrets update", "word", "-s", "hush-hush-2");
     change("master-key-rotated", "secrets rotate-key");

@@ -60,6 +60,7 @@ class AccessTest extends WithServer {
       operator: PUT execution-schedules/{id}, PATCH execution-schedules/{id}, DELETE execution-schedules/{id}
       operator: POST ~/deployments/{id}/simulations
       viewer: GET ~/cluster, GET deployments/{id}/revisions, GET secrets/{id}/users
+      admin: GET ~/webhooks, GET ~/webhooks/{id}, PUT ~/webhooks/{id}, DELETE ~/webhooks/{id}
       admin: DELETE ~/deployments/{id}/history, GET ~/backup, POST provider/context, GET audit
       """;
 
@@ -80,6 +81,7 @@ class AccessTest extends WithServer {
       admin: deployments/recordArchive, deployments/freeArchived
       admin: deployments/purge, secrets/rotateKey, users/create, users/setPassword, users/list, users/delete
       viewer: feed/position, feed/page
+      admin: webhooks/create, webhooks/get, webhooks/list, webhooks/delete
       admin: journal/safePosition, journal/rows, journal/removedSeals, journal/firstOf
       viewer: lists/deployments, lists/executions
       viewer: deployments/revisions, deployments/instanceRevisions, secrets/users

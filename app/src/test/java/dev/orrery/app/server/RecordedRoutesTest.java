@@ -8,11 +8,13 @@ import dev.orrery.api.audit.Act;
 import dev.orrery.api.audit.Archive;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.app.fixture.OrreryProcess;
+import dev.orrery.app.fixture.WebServer;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.route.Route;
 import dev.orrery.rest.support.Futures;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.SealedAct;
+import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -59,24 +61,37 @@ class RecordedRoutesTest {
 
   @TempDir Path folder;
   private ServerFixture server;
+  private WebServer receiver;
   private ApiClient admin;
   private final Set<String> tried = new HashSet<>(Set.of(CALLS));
   private int requests;
 
   @BeforeEach
-  void serve() {
-    server = new ServerFixture(folder.resolve("data"), "");
+  void serve() throws IOException {
+    receiver = new WebServer();
+    server =
+        new ServerFixture(
+            folder.resolve("data"),
+            "orrery.webhooks.allowed-urls = [\"%s\"]".formatted(receiver.url("/")));
     admin = server.as(Role.ADMIN);
   }
 
   @AfterEach
   void stop() {
     server.close();
+    receiver.close();
   }
 
   @Test
   void noRouteChangesAnythingOffTheRecord() throws Exception {
     Path gate = Files.createFile(folder.resolve("gate"));
+
+    change(
+        "PUT /orrery/v1/webhooks/{id}",
+        "chat",
+        "{'url': '%s'}".formatted(receiver.url("/hush-hush")),
+        "webhook-created");
+    change("DELETE /orrery/v1/webhooks/{id}", "chat", "", "webhook-deleted");
     change("PUT /api/v3.1/secrets/{id}", "word", "{'value': 'hush-hush'}", "secret-created");
     change("PATCH /api/v3.1/secrets/{id}", "word", "{'value': 'hush-hush-2'}", "secret-updated");
     change("DELETE /api/v3.1/secrets/{id}", "word", "", "secret-deleted");

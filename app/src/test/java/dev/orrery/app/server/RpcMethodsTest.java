@@ -24,6 +24,9 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Archive;
+import dev.orrery.api.notification.NotificationType;
+import dev.orrery.api.notification.WebhookRequest;
+import dev.orrery.api.notification.Webhooks;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.api.schedule.Timing;
@@ -198,6 +201,10 @@ class RpcMethodsTest {
             new Archive(
                 "old.jsonl", digest, Optional.of(digest), 9, 4, digest, Instant.EPOCH, digest),
             Routine.of("install", Timing.once(Instant.EPOCH)),
+            WebhookRequest.of("chat", "url")
+                .withLabels(labels)
+                .withTypes(List.of(NotificationType.EXECUTION_FAILED))
+                .withSecret("whsec_"),
             DeploymentRequest.of("shop", author)
                 .withInputs(VALUES)
                 .withLabels(labels)
@@ -233,6 +240,8 @@ class RpcMethodsTest {
         client.plugins(),
         Cluster.class,
         client.cluster(),
+        Webhooks.class,
+        client.webhooks(),
         UserStore.class,
         client.users());
   }

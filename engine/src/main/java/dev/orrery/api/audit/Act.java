@@ -34,7 +34,8 @@ public record Act(
     SECRET,
     STORE,
     TOKEN,
-    USER;
+    USER,
+    WEBHOOK;
 
     /** The name in output and in storage. */
     @JsonValue

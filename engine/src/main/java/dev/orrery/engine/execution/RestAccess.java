@@ -35,13 +35,18 @@ public final class RestAccess {
                 () ->
                     Refusal.conflict(
                         "the REST client cannot be used before the execution has started"));
+    return answer(request, execution, retries);
+  }
+
+  /** The same, also for an execution that is no longer listed. */
+  public RestResponse answer(RestRequest request, ExecutionInfo execution, RetryPolicy retries) {
     return api()
         .answer(
             request,
             new RestCaller(
                 userOf(execution),
                 execution.deploymentId(),
-                executionId,
+                execution.id(),
                 retries.limit(),
                 retries.interval()));
   }

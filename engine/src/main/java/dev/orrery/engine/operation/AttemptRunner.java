@@ -2,8 +2,10 @@ package dev.orrery.engine.operation;
 
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.bundle.PluginArchive;
+import dev.orrery.spi.plugin.HookCall;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.PackageIdentity;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -24,6 +26,11 @@ public interface AttemptRunner extends AutoCloseable {
   /** As {@link Plugin#identify}. It may block for long. */
   default PackageIdentity identify(PluginArchive code, PackageIdentity known) {
     return PackageIdentity.UNSTATED;
+  }
+
+  /** As {@link Plugin#callHook}. */
+  default Optional<String> callHook(HookCall call) throws IOException, InterruptedException {
+    return Optional.of("this engine calls no hooks");
   }
 
   /** Waits for attempts that were stopped, and releases everything. */

@@ -3,6 +3,7 @@ package dev.orrery.engine.operation;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.engine.plugin.InstalledPlugins;
+import dev.orrery.spi.plugin.HookCall;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.PackageIdentity;
 import dev.orrery.spi.plugin.Plugin;
@@ -62,6 +63,12 @@ public final class PluginRegistry {
       Thread.currentThread().interrupt();
       throw new CancellationException("the plugin's installation was stopped");
     }
+  }
+
+  Optional<String> callHook(HookCall call) throws IOException, InterruptedException {
+    return interpreter.isPresent()
+        ? interpreter.get().callHook(call)
+        : Optional.of("hooks need orrery-plugins on the class path");
   }
 
   /** That of the plugin of that name, or else of the code that is installed under the name. */

@@ -6,9 +6,11 @@ import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.plan.DeclaredPlugin;
+import dev.orrery.spi.plugin.HookCall;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.PackageIdentity;
 import dev.orrery.spi.plugin.Plugin;
+import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -89,6 +91,11 @@ public final class PluginRunner implements AttemptRunner {
   @Override
   public PackageIdentity identify(PluginArchive code, PackageIdentity known) {
     return plugins.identify(code, known);
+  }
+
+  @Override
+  public Optional<String> callHook(HookCall call) throws IOException, InterruptedException {
+    return plugins.callHook(call);
   }
 
   @Override

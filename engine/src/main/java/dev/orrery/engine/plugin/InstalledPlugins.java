@@ -147,6 +147,14 @@ public final class InstalledPlugins {
     return pin(deploymentId, plan, plugin).map(this::codeOf);
   }
 
+  /** The code of the newest installed version of a package. */
+  public Optional<PluginCode> newest(String packageName) {
+    return all().stream()
+        .filter(each -> each.name().equals(PluginVersions.canonical(packageName)))
+        .reduce((older, newer) -> newer)
+        .map(this::codeOf);
+  }
+
   private PluginCode codeOf(PluginInfo info) {
     var files = contents.contents(contents.files(info.files()));
     return new PluginCode(info.name(), Optional.of(info.version()), info.files(), files);

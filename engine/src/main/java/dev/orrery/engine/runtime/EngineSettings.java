@@ -40,7 +40,8 @@ public record EngineSettings(
     Pattern credentialNames,
     Optional<Duration> logRetention,
     Value.Dict providerContext,
-    ImportSettings imports) {
+    ImportSettings imports,
+    NotificationSettings notifications) {
 
   /** How seldom a request is sent again while nothing happens. */
   public Duration longestResendInterval() {
@@ -76,7 +77,8 @@ public record EngineSettings(
               .filter(config::hasPath)
               .map(path -> atLeast(Duration.ofSeconds(1), config, path)),
           dict(config.getObject("orrery.provider-context")),
-          imports(config));
+          imports(config),
+          NotificationSettings.of(config));
     } catch (ConfigException e) {
       throw wrong(e);
     }
@@ -145,7 +147,7 @@ public record EngineSettings(
                 .toList()));
   }
 
-  private static URI prefixOf(String text, String path) {
+  static URI prefixOf(String text, String path) {
     try {
       return WebUrls.parseWeb(text);
     } catch (URISyntaxException e) {
@@ -179,7 +181,7 @@ public record EngineSettings(
     return config.getInt(path);
   }
 
-  private static Duration atLeast(Duration least, Config config, String path) {
+  static Duration atLeast(Duration least, Config config, String path) {
     if (config.getDuration(path).compareTo(least) < 0) {
       throw new ConfigException.BadValue(path, "it must be at least " + least.toMillis() + " ms");
     }

@@ -9,7 +9,8 @@ public record ChangingServices(
     LocalExecutions executions,
     LocalSchedules schedules,
     LocalPlugins plugins,
-    LocalSecrets secrets) {
+    LocalSecrets secrets,
+    LocalWebhooks webhooks) {
 
   /** Makes them, which is cheap. */
   public interface Factory {

@@ -2,6 +2,7 @@ package dev.orrery.engine.service;
 
 import dev.orrery.engine.cron.ScheduleRunner;
 import dev.orrery.engine.list.LocalLists;
+import dev.orrery.engine.notification.NotificationSender;
 import dev.orrery.engine.runtime.DelayedTasks;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.runtime.EngineSettings;
@@ -17,8 +18,8 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * What an engine does unasked while it leads: it resumes what nobody drives, fires schedules, keeps
- * lists up to date and removes old log lines, old receipts and unused files.
+ * What an engine does unasked while it leads: it resumes what nobody drives, fires schedules, sends
+ * notifications, keeps lists up to date and removes old log lines, old receipts and unused files.
  */
 public final class LeaderTasks {
   private static final Duration LIST_INTERVAL = Duration.ofSeconds(5);
@@ -31,6 +32,7 @@ public final class LeaderTasks {
   private final ScheduleRunner scheduleRunner;
   private final UnusedContent content;
   private final Optional<LocalLists> lists;
+  private final Optional<NotificationSender> notifications;
   private final boolean clustered;
   private final EngineSettings settings;
   private final DelayedTasks timer;
@@ -49,6 +51,7 @@ public final class LeaderTasks {
       ScheduleRunner scheduleRunner,
       UnusedContent content,
       Optional<LocalLists> lists,
+      Optional<NotificationSender> notifications,
       boolean clustered,
       EngineSettings settings,
       DelayedTasks timer,
@@ -59,6 +62,7 @@ public final class LeaderTasks {
     this.scheduleRunner = scheduleRunner;
     this.content = content;
     this.lists = lists;
+    this.notifications = notifications;
     this.clustered = clustered;
     this.settings = settings;
     this.timer = timer;
@@ -69,8 +73,14 @@ public final class LeaderTasks {
     long now = term.incrementAndGet();
     if (!leading) {
       scheduleRunner.stop();
+      notifications.ifPresent(NotificationSender::stop);
       return;
     }
+    notifications.ifPresent(
+        sender -> {
+          sender.start();
+          nowAndEvery(NotificationSender.INTERVAL, now, sender::look);
+        });
     sweep();
     if (clustered) {
       // Another node may have died between a write and telling anyone.

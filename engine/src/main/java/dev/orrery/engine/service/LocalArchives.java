@@ -10,6 +10,7 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.ReferencedContent;
+import dev.orrery.engine.notification.NotificationStore;
 import dev.orrery.engine.read.replay.Baseline;
 import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
@@ -34,7 +35,8 @@ record LocalArchives(
     Storage storage,
     StateLoader stateLoader,
     ContentStore contents,
-    UnusedContent unused) {
+    UnusedContent unused,
+    NotificationStore unsent) {
 
   CompletionStage<Void> record(String id, Archive archive, Requester by) {
     return client
@@ -84,10 +86,10 @@ record LocalArchives(
   /** Says whether there was anything left to free. It blocks. */
   private boolean finish(String id) {
     String key = StreamNames.ofDeployment(id);
-    return latest(id)
-        .flatMap(last -> HistoryStart.positionOf(last, storage.history(), key))
-        .map(end -> unused.changing(() -> free(key, end, removal())))
-        .isPresent();
+    Optional<Long> end =
+        latest(id).flatMap(last -> HistoryStart.positionOf(last, storage.history(), key));
+    end.ifPresent(position -> unsent.hold(id, position));
+    return end.map(position -> unused.changing(() -> free(key, position, removal()))).isPresent();
   }
 
   private HistoryRemoval removal() {

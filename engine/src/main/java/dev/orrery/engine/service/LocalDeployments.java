@@ -38,6 +38,7 @@ import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.LabelChange;
 import dev.orrery.engine.folder.WorkFolders;
 import dev.orrery.engine.list.LocalLists;
+import dev.orrery.engine.notification.NotificationStore;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.StateLoader;
@@ -80,6 +81,7 @@ public record LocalDeployments(
     LocalSecrets secrets,
     LocalLists lists,
     RevisionReader revisionReader,
+    NotificationStore unsent,
     Recorder recorder)
     implements Deployments {
 
@@ -253,6 +255,7 @@ public record LocalDeployments(
                   PurgePlanner.of(
                       id, storage.history(), contents, recorder.by().withName(requestedBy));
               workFolders.purge(id);
+              unsent.hold(id, Long.MAX_VALUE);
               unused.releaseHistory(StreamNames.ofDeployment(id));
               return Optional.of(purge);
             })
@@ -271,7 +274,7 @@ public record LocalDeployments(
   }
 
   private LocalArchives archives() {
-    return new LocalArchives(client, storage, stateLoader, contents, unused);
+    return new LocalArchives(client, storage, stateLoader, contents, unused, unsent);
   }
 
   @Override

@@ -55,6 +55,14 @@ public interface Plugin extends AutoCloseable {
   }
 
   /**
+   * Calls a hook, and gives its failure if it has one. Asked of the plugin that {@linkplain
+   * #runsPluginCode runs plugins' code}. The thread is interrupted to stop it.
+   */
+  default Optional<String> callHook(HookCall call) throws IOException, InterruptedException {
+    return Optional.of("the plugin '%s' cannot call hooks".formatted(name()));
+  }
+
+  /**
    * Runs one attempt, on a thread of its own. Many attempts run at once.
    *
    * <p>The thread is interrupted on a time-out, on a kill and when the engine closes: end what the

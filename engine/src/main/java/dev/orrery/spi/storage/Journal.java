@@ -15,6 +15,11 @@ public interface Journal {
   /** The next rows after one position, up to and including another. It is empty only at the end. */
   List<JournalRow> rows(long after, long upTo);
 
+  /** The same, but it may leave out the rows of node instances, which are most. */
+  default List<JournalRow> rowsOfDeployments(long after, long upTo) {
+    return rows(after, upTo);
+  }
+
   /** A deployment's last row of one type before a position, in any of its streams. */
   Optional<JournalRow> lastBefore(long position, String key, String type);
 

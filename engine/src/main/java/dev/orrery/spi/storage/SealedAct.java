@@ -27,7 +27,7 @@ public record SealedAct(Act act, Optional<Digest> previous, Digest digest) {
   public static String streamOf(Act act) {
     return switch (act.subject()) {
       case MASTER_KEY, STORE, TOKEN, USER -> STORE_STREAM;
-      case BLUEPRINT, DEPLOYMENT, EXECUTION, PLUGIN, PROVIDER_CONTEXT, SCHEDULE, SECRET ->
+      case BLUEPRINT, DEPLOYMENT, EXECUTION, PLUGIN, PROVIDER_CONTEXT, SCHEDULE, SECRET, WEBHOOK ->
           TENANT_STREAM;
     };
   }

@@ -100,6 +100,11 @@ public final class SqlJournal implements Journal {
     return page(after, upTo, true, row -> EventTable.row(row, checked));
   }
 
+  @Override
+  public List<JournalRow> rowsOfDeployments(long after, long upTo) {
+    return page(after, upTo, false, row -> EventTable.row(row, checked));
+  }
+
   /** See {@link Projections#events}. */
   public List<Projections.CheckedRow> checkedRows(long after, long upTo, boolean withInstances) {
 

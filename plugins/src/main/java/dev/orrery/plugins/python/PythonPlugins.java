@@ -14,6 +14,7 @@ import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.workflow.PythonWorkflow;
 import dev.orrery.plugins.workflow.WorkflowJob;
 import dev.orrery.spi.plugin.Agent;
+import dev.orrery.spi.plugin.HookCall;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.PackageIdentity;
@@ -67,6 +68,18 @@ public final class PythonPlugins implements Plugin {
       throws IOException, InterruptedException {
     try (Workspace here = machines.launchers().workspace(Optional.empty())) {
       return environments.identify(code, known, here);
+    }
+  }
+
+  @Override
+  public Optional<String> callHook(HookCall call) throws IOException, InterruptedException {
+    try (Workspace here = machines.launchers().workspace(Optional.empty())) {
+      Consumer<String> warnings = warning -> call.log().accept(LogLevel.WARNING, warning);
+      String interpreter =
+          call.code().isPresent()
+              ? environments.of(call.code().get(), Value.Dict.EMPTY, here, warnings).interpreter()
+              : here.python();
+      return new HookJob(call).run(here, interpreter);
     }
   }
 

@@ -88,6 +88,7 @@ public final class PythonRuntime {
           "forking/server.py",
           "run_fabric.py",
           "run_fork_server.py",
+          "run_hook.py",
           "run_workflow.py");
 
   private static final List<String> FOR_BUILDING =

@@ -70,7 +70,8 @@ record AuditLogRoutes(Orrery engine) {
       case PROVIDER_CONTEXT -> "provider_context";
       case MASTER_KEY -> "master_key";
       case STORE -> "snapshots";
-      case BLUEPRINT, DEPLOYMENT, EXECUTION, PLUGIN, SECRET, TOKEN, USER -> subject.label() + "s";
+      case BLUEPRINT, DEPLOYMENT, EXECUTION, PLUGIN, SECRET, TOKEN, USER, WEBHOOK ->
+          subject.label() + "s";
     };
   }
 

@@ -20,6 +20,7 @@ import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.StoreVerification;
 import dev.orrery.api.feed.Feed;
 import dev.orrery.api.list.Lists;
+import dev.orrery.api.notification.Webhooks;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.BlueprintCompiler;
@@ -129,6 +130,11 @@ public final class RemoteOrrery implements Orrery {
   @Override
   public Secrets secrets() {
     return service("secrets", Secrets.class);
+  }
+
+  @Override
+  public Webhooks webhooks() {
+    return service("webhooks", Webhooks.class);
   }
 
   @Override

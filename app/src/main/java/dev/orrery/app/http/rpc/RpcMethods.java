@@ -31,6 +31,8 @@ import dev.orrery.api.audit.Moment;
 import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.feed.Feed;
 import dev.orrery.api.list.ListQuery;
+import dev.orrery.api.notification.WebhookRequest;
+import dev.orrery.api.notification.Webhooks;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.dsl.api.bundle.Bundle;
@@ -77,6 +79,7 @@ public record RpcMethods(
             schedules(),
             secrets(),
             plugins(),
+            webhooks(),
             administration(),
             feed(),
             RemoteJournal.methodsOn(storage),
@@ -239,6 +242,15 @@ public record RpcMethods(
             "plugins/setProviderContext",
             sentAs(Value.Dict.class),
             plugins::setProviderContext));
+  }
+
+  private List<RpcMethod> webhooks() {
+    Webhooks all = engine.webhooks();
+    return List.of(
+        call(ADMIN, "webhooks/create", sentAs(WebhookRequest.class), all::create),
+        call(ADMIN, "webhooks/get", TEXT, all::get),
+        call(ADMIN, "webhooks/list", all::list),
+        call(ADMIN, "webhooks/delete", TEXT, all::delete));
   }
 
   private List<RpcMethod> feed() {

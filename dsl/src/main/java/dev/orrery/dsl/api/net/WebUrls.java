@@ -133,7 +133,7 @@ public final class WebUrls {
   }
 
   /** {@code USER:PASSWORD}, whose escapes stand for bytes in this charset. */
-  static Optional<String> loginOf(URI url, Charset charset) {
+  public static Optional<String> loginOf(URI url, Charset charset) {
     String authority = Objects.toString(url.getRawAuthority(), "");
     return Optional.of(authority.substring(0, Math.max(0, authority.lastIndexOf('@'))))
         .filter(login -> !login.isEmpty())

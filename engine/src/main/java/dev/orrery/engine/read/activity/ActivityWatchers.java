@@ -3,6 +3,7 @@ package dev.orrery.engine.read.activity;
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
 import dev.orrery.api.LogLevel;
+import dev.orrery.api.notification.ExecutionObserver;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.Execution;
@@ -43,10 +44,16 @@ public final class ActivityWatchers {
   /** Those that have written nothing since their listeners heard of a pause. */
   private final Set<String> paused = ConcurrentHashMap.newKeySet();
 
+  private final ExecutionObservers observers = new ExecutionObservers();
   private final InstantSource clock;
 
   public ActivityWatchers(InstantSource clock) {
     this.clock = clock;
+  }
+
+  /** Hears of all executions in this JVM. */
+  public Activities.Watch observe(ExecutionObserver observer) {
+    return observers.add(observer);
   }
 
   /** Hears of the deployment, and of those that work for it. */
@@ -121,6 +128,7 @@ public final class ActivityWatchers {
   }
 
   public void journaled(DeploymentEvent event, Deployment after) {
+    observers.journaled(event, after);
     String id = after.id();
     paused.remove(id);
     if (event instanceof DeploymentEvent.Sealed) {
@@ -140,6 +148,7 @@ public final class ActivityWatchers {
       String instanceId,
       List<InstanceEvent> events,
       Instance before) {
+    observers.journaled(executionId, events);
     if (!events.isEmpty()) {
       paused.remove(deploymentId);
     }

@@ -89,13 +89,14 @@ public final class Vault {
   }
 
   public Optional<String> secret(String name) {
-    return safe.secret(name)
-        .map(
-            stored ->
-                keys.findOrMake(SECRETS)
-                    .decrypt(stored.encrypted(), name)
-                    .map(Vault::text)
-                    .orElseThrow(() -> damaged("the secret '" + name + "'")));
+    return safe.secret(name).map(stored -> decryptSecret(name, stored.encrypted()));
+  }
+
+  public String decryptSecret(String name, String encrypted) {
+    return keys.findOrMake(SECRETS)
+        .decrypt(encrypted, name)
+        .map(Vault::text)
+        .orElseThrow(() -> damaged("the secret '" + name + "'"));
   }
 
   public String encryptSecret(String name, String value) {

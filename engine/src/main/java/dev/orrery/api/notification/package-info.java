@@ -1,0 +1,2 @@
+/** Being told what happens: webhooks, and observers of executions. */
+package dev.orrery.api.notification;
