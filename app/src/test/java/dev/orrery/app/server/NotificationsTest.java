@@ -44,6 +44,7 @@ class NotificationsTest {
           type: cloudify.nodes.Root
           interfaces:
             ops: {fail: {implementation: fail.sh, max_retries: 1, retry_interval: 0}}
+            cloudify.interfaces.lifecycle: {check_drift: drift.sh}
             cloudify.interfaces.validation: {check_status: {implementation: fail.sh, max_retries: 0}}
       """;
 
@@ -96,6 +97,7 @@ class NotificationsTest {
     }
     cli = new CliFixture(folder);
     place = List.of("--data", cli.data);
+    cli.write("shop/drift.sh", "#!/bin/sh\nctx returns moved\n");
     blueprint = cli.write("shop/blueprint.yaml", BLUEPRINT);
     cli.write("shop/fail.sh", "#!/bin/sh\necho \"no luck with $password\" >&2\nexit 1\n");
     settings =
@@ -126,7 +128,7 @@ class NotificationsTest {
               "some",
               receiver.url("/in/some"),
               "-t",
-              "execution-ended",
+              "execution-failed,health-changed,drift-changed",
               "-l",
               "env:prod")
           .succeeded();
@@ -178,6 +180,18 @@ class NotificationsTest {
               "orrery_executions_ended_total{status=\"terminated\",workflow=\"install\"} 1.0",
               "orrery_operation_retries_total 1.0",
               "orrery_execution_queue_wait_seconds_count 2");
+
+      run("executions", "start", "check_status", "-d", "shop");
+      run("executions", "start", "check_drift", "-d", "shop");
+      await(() -> at("/in/some").stream().anyMatch(post -> post.summary().startsWith("drift")));
+      assertThat(at("/in/some"))
+          .filteredOn(post -> post.summary().contains("-changed"))
+          .allMatch(
+              post ->
+                  post.json().at("/data/after").asInt() == 1
+                      && post.json().at("/data/instances/0").asText().startsWith("a_"))
+          .map(Post::summary)
+          .containsExactly("health-changed shop check_status", "drift-changed shop check_drift");
     }
   }
 

@@ -66,12 +66,18 @@ record Notification(
             case CANCELLED -> NotificationType.EXECUTION_CANCELLED;
             default -> NotificationType.EXECUTION_SUCCEEDED;
           });
+    } else if (event instanceof DeploymentEvent.HealthChanged) {
+      return Optional.of(NotificationType.HEALTH_CHANGED);
+    } else if (event instanceof DeploymentEvent.DriftChanged) {
+      return Optional.of(NotificationType.DRIFT_CHANGED);
     }
     return Optional.empty();
   }
 
   private static Optional<Verdicts> verdictsOf(DeploymentEvent event) {
-    return Optional.empty();
+    return event instanceof DeploymentEvent.VerdictsChanged changed
+        ? Optional.of(new Verdicts(changed.before(), changed.after(), changed.instances()))
+        : Optional.empty();
   }
 
   private static ExecutionInfo masked(ExecutionInfo it) {
