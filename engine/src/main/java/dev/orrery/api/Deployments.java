@@ -6,6 +6,7 @@ import dev.orrery.api.update.RevisionInfo;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.api.update.UpdateSettings;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
@@ -71,6 +72,18 @@ public interface Deployments {
   /** By instance id, the revision that each is at, and whether it is stale. */
   default CompletionStage<Map<String, InstanceRevision>> instanceRevisions(String id) {
     throw new UnsupportedOperationException("this engine numbers no revisions");
+  }
+
+  /** As {@link #update}, with further settings. */
+  default CompletionStage<Accepted<StartedUpdate>> updateWith(
+      UpdateRequest request, UpdateSettings settings) {
+    throw new UnsupportedOperationException("this engine's updates take no settings");
+  }
+
+  /** The same, with another environment for its scripts. */
+  default CompletionStage<Accepted<StartedUpdate>> updateWith(
+      UpdateRequest request, UpdateSettings settings, CommandEnvironment environment) {
+    throw new UnsupportedOperationException("this engine has only its own environment");
   }
 
   CompletionStage<List<DeploymentInfo>> list();

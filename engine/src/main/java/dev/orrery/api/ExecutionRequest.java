@@ -15,6 +15,7 @@ public final class ExecutionRequest {
   private Arguments parameters = Arguments.none();
   private Optional<Integer> taskRetries = Optional.empty();
   private Optional<Duration> taskRetryInterval = Optional.empty();
+  private Optional<Duration> timeLimit = Optional.empty();
   private Optional<String> idempotencyKey = Optional.empty();
   private Optional<String> causedBy = Optional.empty();
   private boolean queue;
@@ -37,6 +38,7 @@ public final class ExecutionRequest {
     copy.parameters = parameters;
     copy.taskRetries = taskRetries;
     copy.taskRetryInterval = taskRetryInterval;
+    copy.timeLimit = timeLimit;
     copy.idempotencyKey = idempotencyKey;
     copy.causedBy = causedBy;
     copy.queue = queue;
@@ -66,9 +68,27 @@ public final class ExecutionRequest {
   }
 
   /**
+   * Has the execution killed, and end as failed, once it has run for so long. The time counts from
+   * its start, goes on through a crash, and begins anew with a resume.
+   */
+  public ExecutionRequest withTimeLimit(Duration limit) {
+    return with(copy -> copy.timeLimit = Optional.of(limit));
+  }
+
+  /** Sets those of the three limits that are given. */
+  public ExecutionRequest withLimits(ExecutionLimits limits) {
+    return with(
+        copy -> {
+          copy.timeLimit = limits.timeLimit().or(this::timeLimit);
+          copy.taskRetries = limits.taskRetries().or(this::taskRetries);
+          copy.taskRetryInterval = limits.taskRetryInterval().or(this::taskRetryInterval);
+        });
+  }
+
+  /**
    * Of all requests to one deployment with this key, only the first starts an execution. The others
    * get that one, or a {@link Refusal.Reason#CONFLICT} if they ask for something else: another
-   * workflow, other parameters, retries or force.
+   * workflow, other parameters, limits or force.
    */
   public ExecutionRequest withIdempotencyKey(String key) {
     return with(copy -> copy.idempotencyKey = Optional.of(key));
@@ -81,7 +101,10 @@ public final class ExecutionRequest {
     return with(copy -> copy.causedBy = Optional.of(executionId));
   }
 
-  /** Whether to wait for the deployment's other executions, instead of being refused. */
+  /**
+   * Whether to wait for the deployment's other executions, instead of being refused. Every request
+   * waits for a scheduled check or a proxy's refresh.
+   */
   public ExecutionRequest withQueue(boolean wanted) {
     return with(copy -> copy.queue = wanted);
   }
@@ -118,6 +141,10 @@ public final class ExecutionRequest {
 
   public Optional<Duration> taskRetryInterval() {
     return taskRetryInterval;
+  }
+
+  public Optional<Duration> timeLimit() {
+    return timeLimit;
   }
 
   public Optional<String> idempotencyKey() {

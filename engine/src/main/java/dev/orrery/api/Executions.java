@@ -41,8 +41,8 @@ public interface Executions {
 
   /**
    * Takes up an execution that failed, was cancelled or was cut off by a crash, and completes once
-   * that is journaled. Finished steps are kept, and failed ones run again. Only a deployment's
-   * latest execution can be resumed.
+   * that is journaled. Finished steps are kept, and failed ones run again. It is refused if
+   * anything but checks and refreshes of proxies has run since.
    *
    * @param resetOperations whether operations that a kill cut off may run again; without it they
    *     cause a refusal

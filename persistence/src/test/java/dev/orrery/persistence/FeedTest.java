@@ -31,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -80,6 +81,10 @@ class FeedTest {
       String bad = start(orrery, "bad", "install");
       finish(orrery, good);
       await(orrery.executions().drive(bad));
+      String check = start(orrery, "bad", "check_status");
+      finish(orrery, check);
+      await(orrery.executions().resume(bad, false, USER));
+      await(orrery.executions().drive(bad));
       String gone = start(orrery, "good", "uninstall");
       finish(orrery, gone);
       await(orrery.deployments().delete("good", false, USER));
@@ -99,6 +104,8 @@ class FeedTest {
               event -> event.executionId().orElseThrow(), event -> event.status().orElseThrow())
           .containsExactlyInAnyOrder(
               tuple(good, ExecutionStatus.TERMINATED),
+              tuple(bad, ExecutionStatus.FAILED),
+              tuple(check, ExecutionStatus.TERMINATED),
               tuple(bad, ExecutionStatus.FAILED),
               tuple(gone, ExecutionStatus.TERMINATED));
       assertThat(all).filteredOn(is(FeedEvent.Kind.DEPLOYMENT_CREATED)).hasSize(2);
@@ -156,6 +163,37 @@ class FeedTest {
       assertThat(own.until(event -> event.activity().executionId().equals(Optional.of(again))))
           .extracting(event -> event.row().type())
           .containsOnlyOnce("deployment-created");
+    }
+  }
+
+  @Test
+  void anArchiveLeavesAFailedExecutionThatOnlyChecksHaveFollowed() throws Exception {
+    EnginesFixture bench = new EnginesFixture(folder);
+    AtomicBoolean broken = new AtomicBoolean(true);
+    try (Orrery orrery =
+        bench
+            .engine(newStore("H2"), call -> broken.get() ? Outcome.aborted("no") : Outcome.done())
+            .build()) {
+      bench.create(orrery, "shop");
+      String install = start(orrery, "shop", "install");
+      await(orrery.executions().drive(install));
+      finish(orrery, start(orrery, "shop", "check_status"));
+      finish(orrery, start(orrery, "shop", "check_drift"));
+      assertThat(
+              Archive.create(orrery, "shop", Instant.MAX, folder.resolve("first"), USER)
+                  .map(Archive::events))
+          .contains(2L);
+
+      broken.set(false);
+      await(orrery.executions().resume(install, false, USER));
+      finish(orrery, install);
+
+      assertThat(Archive.create(orrery, "shop", Instant.MAX, folder.resolve("second"), USER))
+          .isPresent();
+      assertThat(await(orrery.feed().withoutActs().page(0)))
+          .allMatch(event -> event.executionId().isEmpty());
+      finish(orrery, start(orrery, "shop", "uninstall"));
+      assertThat(await(orrery.verifyAll(Optional.empty())).faults()).isEmpty();
     }
   }
 

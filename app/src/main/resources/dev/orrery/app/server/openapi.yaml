@@ -707,6 +707,10 @@ components:
               blueprint_id: {type: string}
               inputs: {type: object}
               preview: {type: boolean}
+              queue: {type: boolean}
+              time_limit: {oneOf: [{type: number}, {type: string}], description: 'Seconds, or a text such as 10min'}
+              task_retries: {type: integer, description: '-1 for no limit'}
+              task_retry_interval: {oneOf: [{type: number}, {type: string}], description: Seconds}
               to_revision: {type: integer}
               reinstall_list: {type: array, items: {type: string}}
               skip_install: {type: boolean}
@@ -729,6 +733,9 @@ components:
               allow_custom_parameters: {type: boolean}
               force: {type: boolean}
               queue: {type: boolean}
+              time_limit: {oneOf: [{type: number}, {type: string}], description: 'Seconds, or a text such as 10min'}
+              task_retries: {type: integer, description: '-1 for no limit'}
+              task_retry_interval: {oneOf: [{type: number}, {type: string}], description: Seconds}
               dry_run: {type: boolean}
     Action:
       content:
@@ -746,7 +753,9 @@ components:
             properties:
               workflow_id: {type: string}
               parameters: {type: object}
-              execution_arguments: {type: object}
+              execution_arguments:
+                type: object
+                description: allow_custom_parameters, force, time_limit, task_retries and task_retry_interval, as for an execution
               since: {type: string}
               until: {type: string}
               timezone: {type: string}

@@ -77,6 +77,8 @@ class AccessTest extends WithServer {
       operator: deployments/addLabels, deployments/removeLabels, deployments/replaceLabels, deployments/previewUpdate
       operator: deployments/update, deployments/edit, deployments/delete, executions/start, executions/drive
       operator: executions/cancel, executions/resume, executions/catchUp, schedules/create, schedules/update
+      viewer: schedules/limits
+      operator: deployments/updateWith, schedules/createWithLimits, schedules/updateWithLimits
       operator: schedules/delete, secrets/create, secrets/update, secrets/value, secrets/delete
       admin: deployments/recordArchive, deployments/freeArchived
       admin: deployments/purge, secrets/rotateKey, users/create, users/setPassword, users/list, users/delete

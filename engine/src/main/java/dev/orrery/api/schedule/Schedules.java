@@ -1,6 +1,7 @@
 package dev.orrery.api.schedule;
 
 import dev.orrery.api.Arguments;
+import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.RequestedBy;
 import java.util.List;
@@ -28,7 +29,30 @@ public interface Schedules {
       Arguments parameters,
       @RequestedBy String requestedBy);
 
+  /** The same, with a time limit and retry options for its executions. */
+  default CompletionStage<ScheduleInfo> createWithLimits(
+      String deploymentId,
+      String id,
+      Routine routine,
+      Arguments parameters,
+      ExecutionLimits limits,
+      @RequestedBy String requestedBy) {
+    throw new UnsupportedOperationException("this engine's schedules have no limits");
+  }
+
+  /** The schedule keeps its limits. */
   CompletionStage<ScheduleInfo> update(String deploymentId, String id, Routine routine);
+
+  /** Replaces its limits too. */
+  default CompletionStage<ScheduleInfo> updateWithLimits(
+      String deploymentId, String id, Routine routine, ExecutionLimits limits) {
+    throw new UnsupportedOperationException("this engine's schedules have no limits");
+  }
+
+  /** The time limit and retry options of a schedule's executions. */
+  default CompletionStage<ExecutionLimits> limits(String deploymentId, String id) {
+    return get(deploymentId, id).thenApply(found -> ExecutionLimits.NONE);
+  }
 
   CompletionStage<ScheduleInfo> get(String deploymentId, String id);
 

@@ -7,6 +7,7 @@ import dev.orrery.api.audit.Archive;
 import dev.orrery.api.audit.Verification;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.read.replay.Baseline;
 import dev.orrery.engine.read.replay.BaselineBuilder;
 import dev.orrery.engine.read.replay.DeploymentReplay;
@@ -45,11 +46,14 @@ record ArchiveCut(HistorySource whole, JournalEntry.OfDeployment seal) implement
       if (entry.event() instanceof DeploymentEvent.Sealed) {
         tooRecent |= !isOld.test(entry);
         unlessResumed = tooRecent ? unlessResumed : Optional.of(entry);
-        if (replay.deployment().latest().stream()
+        if (replay
+            .deployment()
+            .remembered()
             .allMatch(last -> last.status() == ExecutionStatus.TERMINATED)) {
           confirm();
         }
-      } else if (entry.event() instanceof DeploymentEvent.ExecutionStarted) {
+      } else if (entry.event() instanceof DeploymentEvent.ExecutionStarted
+          && replay.deployment().latest().flatMap(Execution::setAside).isEmpty()) {
         confirm();
       } else if (entry.event() instanceof DeploymentEvent.ExecutionResumed) {
         unlessResumed = Optional.empty();

@@ -1,5 +1,6 @@
 package dev.orrery.engine.cron;
 
+import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
 import java.time.Instant;
@@ -9,6 +10,7 @@ import java.util.Optional;
  * A schedule as it is stored.
  *
  * @param changedBy who changed it last, if anyone has
+ * @param limits those of its executions
  */
 record ScheduleEntry(
     String deploymentId,
@@ -19,9 +21,9 @@ record ScheduleEntry(
     Optional<String> problem,
     String createdBy,
     Instant createdAt,
-    Optional<String> changedBy) {
-
-  static ScheduleEntry of(ScheduleInfo info, Optional<String> changedBy) {
+    Optional<String> changedBy,
+    Optional<ExecutionLimits> limits) {
+  static ScheduleEntry of(ScheduleInfo info, Optional<String> changedBy, ExecutionLimits limits) {
     return new ScheduleEntry(
         info.deploymentId(),
         info.id(),
@@ -31,7 +33,12 @@ record ScheduleEntry(
         info.problem(),
         info.createdBy(),
         info.createdAt(),
-        changedBy);
+        changedBy,
+        Optional.of(limits).filter(any -> !limits.equals(ExecutionLimits.NONE)));
+  }
+
+  ExecutionLimits limitsOrNone() {
+    return limits.orElse(ExecutionLimits.NONE);
   }
 
   ScheduleInfo info() {

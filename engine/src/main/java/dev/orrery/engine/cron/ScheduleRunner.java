@@ -108,8 +108,7 @@ public final class ScheduleRunner {
     var unused =
         gateway
             .call(() -> schedule.latestExecutionId().flatMap(catalog::execution))
-            .thenCompose(
-                latest -> startOrSkip(schedule, entry.author(), latest.map(ExecutionInfo::status)))
+            .thenCompose(latest -> startOrSkip(entry, latest.map(ExecutionInfo::status)))
             .thenCompose(after -> gateway.call(() -> store(schedule, after)))
             .thenAccept(next -> next.ifPresent(this::expect))
             .exceptionally(this::tryAgain);
@@ -123,7 +122,8 @@ public final class ScheduleRunner {
   }
 
   private CompletionStage<ScheduleInfo> startOrSkip(
-      ScheduleInfo due, String author, Optional<ExecutionStatus> latest) {
+      ScheduleEntry entry, Optional<ExecutionStatus> latest) {
+    ScheduleInfo due = entry.info();
     Routine routine = due.routine();
     if (routine.stopOnFail() && latest.equals(Optional.of(ExecutionStatus.FAILED))) {
       return CompletableFuture.completedStage(
@@ -144,7 +144,9 @@ public final class ScheduleRunner {
       return CompletableFuture.completedStage(skipped(due, routine, firing.next(), why));
     }
     return executions
-        .start(request(due, author, firing.occurrence().get()))
+        .start(
+            request(due, entry.author(), firing.occurrence().get())
+                .withLimits(entry.limitsOrNone()))
         .handle(
             (started, failure) ->
                 failure == null

@@ -1,5 +1,6 @@
 package dev.orrery.engine.cron;
 
+import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
 import dev.orrery.dsl.api.value.Value;
@@ -53,15 +54,20 @@ public final class ScheduleStore {
 
   /** For storing it together with the event that makes its deployment. */
   public Documents.Document documentOf(ScheduleInfo draft) {
-    return register.documentOf(ScheduleEntry.of(draft, Optional.empty()));
+    return register.documentOf(ScheduleEntry.of(draft, Optional.empty(), ExecutionLimits.NONE));
   }
 
-  public boolean add(ScheduleInfo draft, Recording recording) {
-    return register.with(recording).add(ScheduleEntry.of(draft, Optional.empty()));
+  public boolean add(ScheduleInfo draft, ExecutionLimits limits, Recording recording) {
+    return register.with(recording).add(ScheduleEntry.of(draft, Optional.empty(), limits));
   }
 
+  /** With no new limits it keeps those that it has. */
   public Optional<ScheduleInfo> replace(
-      String deploymentId, String id, Routine routine, Recording recording) {
+      String deploymentId,
+      String id,
+      Routine routine,
+      Optional<ExecutionLimits> limits,
+      Recording recording) {
     Optional<Instant> next = ScheduleFiring.first(routine, clock.instant());
     return register
         .with(recording)
@@ -73,7 +79,8 @@ public final class ScheduleStore {
                   was.latestExecutionId().filter(any -> was.routine().enabled());
               return ScheduleEntry.of(
                   changed(was.info(), routine, next, latest, Optional.empty()),
-                  Optional.of(recording.act().requestedBy()));
+                  Optional.of(recording.act().requestedBy()),
+                  limits.orElseGet(was::limitsOrNone));
             })
         .map(ScheduleEntry::info);
   }
@@ -100,11 +107,18 @@ public final class ScheduleStore {
     var unused =
         register.change(
             keyOf(from.deploymentId(), from.id()),
-            was -> was.info().equals(from) ? ScheduleEntry.of(to, was.changedBy()) : was);
+            was ->
+                was.info().equals(from)
+                    ? ScheduleEntry.of(to, was.changedBy(), was.limitsOrNone())
+                    : was);
   }
 
   public Optional<ScheduleInfo> get(String deploymentId, String id) {
     return register.get(keyOf(deploymentId, id)).map(ScheduleEntry::info);
+  }
+
+  public Optional<ExecutionLimits> limitsOf(String deploymentId, String id) {
+    return register.get(keyOf(deploymentId, id)).map(ScheduleEntry::limitsOrNone);
   }
 
   /** After an update that failed, those from before that one still count. */

@@ -1,5 +1,6 @@
 package dev.orrery.engine.deployment;
 
+
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
 import dev.orrery.api.DeploymentSummary;
@@ -69,7 +70,40 @@ public record Deployment(
 
   /** How many executions have started. The count goes on if the id is used again. */
   public int executions() {
-    return latest.map(Execution::number).orElse(0);
+    return latest.map(Execution::executionsSoFar).orElse(0);
+  }
+
+  /** The latest execution, and the one that failed or was cancelled before that housekeeping. */
+  public Stream<Execution> remembered() {
+    return latest.stream()
+        .flatMap(last -> Stream.concat(Stream.of(last), last.setAside().stream()));
+  }
+
+  public Optional<Execution> remembered(String executionId) {
+    return remembered().filter(each -> each.id().equals(executionId)).findFirst();
+  }
+
+  Optional<Execution> numbered(int number) {
+    return remembered().filter(each -> each.number() == number).findFirst();
+  }
+
+  /** The running execution, and those in the queue. */
+  public Stream<ExecutionSpec> open() {
+    return Stream.concat(unfinished().map(Execution::spec).stream(), queue.stream());
+  }
+
+  /** Whose turn is next. What a schedule has asked for goes after all else. */
+  public Optional<ExecutionSpec> nextInQueue() {
+    return queue.stream()
+        .filter(spec -> !spec.isScheduled())
+        .findFirst()
+        .or(() -> queue.stream().findFirst());
+  }
+
+  /** Whether a person's request would wait for no more than a scheduled check or a refresh. */
+  public boolean isFreeButForHousekeeping() {
+    return unfinished().stream().allMatch(running -> running.spec().isBackground())
+        && queue.stream().allMatch(ExecutionSpec::isScheduled);
   }
 
   /** The execution that has not ended. */
@@ -87,14 +121,14 @@ public record Deployment(
         || queued(executionId).isPresent();
   }
 
-  /** Whether the execution is open or the latest. Earlier ones are only in the lists. */
+  /** Whether the execution is open or remembered. Earlier ones are only in the lists. */
   public boolean knows(String executionId) {
-    return isOpen(executionId) || latest.filter(last -> last.id().equals(executionId)).isPresent();
+    return isOpen(executionId) || remembered(executionId).isPresent();
   }
 
   /** The execution that this spec would be if it started now. */
   public Execution wouldBegin(ExecutionSpec spec) {
-    return Execution.begun(executions() + 1, spec, topology(), spec.requestedAt());
+    return Execution.begun(executions() + 1, spec, topology(), spec.requestedAt(), latest);
   }
 
   /** The refusal of a request that must wait for the open executions. */
@@ -103,21 +137,23 @@ public record Deployment(
         "the deployment '%s' has an unfinished %s (execution %s), which must end first";
     return unfinished()
         .map(Execution::spec)
-        .or(() -> queue.stream().findFirst())
+        .filter(spec -> !spec.isBackground())
+        .or(() -> nextInQueue().filter(spec -> !spec.isScheduled()))
+        .or(() -> open().findFirst())
         .map(spec -> message.formatted(id(), spec.workflowId(), spec.executionId()))
         .map(text -> new Refusal(Refusal.Reason.BUSY, text));
   }
 
   /** Why an execution that has ended cannot be resumed, whatever its workflow says. */
   public Optional<String> obstacleToResuming(ExecutionInfo ended) {
-    Optional<Execution> last = latest.filter(each -> each.id().equals(ended.id()));
+    Optional<Execution> last = remembered(ended.id());
     if (ended.startedAt().isEmpty()) {
       return Optional.of("it never started; start it again");
     }
     if (last.map(Execution::status).orElse(ended.status()) == ExecutionStatus.TERMINATED) {
       return Optional.of("it has succeeded");
     }
-    if (last.isEmpty() || !queue.isEmpty()) {
+    if (last.isEmpty() || !queue.stream().allMatch(ExecutionSpec::isHousekeeping)) {
       return Optional.of("another execution has followed it; start it again");
     }
     return last.get().topologyBefore(last.get().phases().size()).equals(topology())

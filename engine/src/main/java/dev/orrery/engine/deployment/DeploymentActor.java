@@ -7,8 +7,10 @@ import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.StoredEvent;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +38,12 @@ import org.apache.pekko.persistence.typed.javadsl.SignalHandler;
 public final class DeploymentActor
     extends JournaledBehavior<DeploymentCommand, DeploymentActor.Listed, Deployment> {
   private static final Duration IDLE_TIME = Duration.ofSeconds(5);
+
+  /** A timer does not follow the clock when that is set, so none runs for longer. */
+  private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
+
+  private static final DeploymentCommand ENFORCE_TIME_LIMIT =
+      new DeploymentCommand.FromDriver(new DeploymentChange.EnforceTimeLimit());
 
   /** An event, with the changes to lists that are written in the same transaction. */
   public record Listed(DeploymentEvent event, List<Listing> listings) {}
@@ -248,6 +256,10 @@ public final class DeploymentActor
     }
     if (driver.isEmpty() && !waiting.isEmpty() && unfinished.isEmpty()) {
       context.getSelf().tell(new DeploymentCommand.FromDriver(new DeploymentChange.StartNext()));
+    } else if (!waiting.isEmpty()
+        && unfinished.filter(open -> open.isOverdue(clock.instant())).isPresent()) {
+      // Before any new driver, so that no operation starts after the limit.
+      context.getSelf().tell(ENFORCE_TIME_LIMIT);
     } else if (driver.isEmpty() && !waiting.isEmpty()) {
       ActorRef<DriverCommand> child =
           context.spawnAnonymous(drivers.create(state, context.getSelf()));
@@ -259,7 +271,15 @@ public final class DeploymentActor
           DeploymentCommand.Idle.class, new DeploymentCommand.Idle(), IDLE_TIME);
     } else {
       timers.cancelAll();
+      unfinished.flatMap(Execution::deadline).ifPresent(this::wakeAt);
     }
+  }
+
+  private void wakeAt(Instant deadline) {
+    Duration left = Duration.between(clock.instant(), deadline);
+    timers.startSingleTimer(
+        ENFORCE_TIME_LIMIT,
+        left.isNegative() ? Duration.ZERO : Collections.min(List.of(left, LONGEST_SLEEP)));
   }
 
   @Override

@@ -246,7 +246,7 @@ public sealed interface DeploymentChange {
     }
   }
 
-  /** Starts the execution at the head of the queue, if its turn has come. */
+  /** Starts the execution whose turn in the queue has come, if any. */
   record StartNext() implements DeploymentChange {
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
@@ -254,11 +254,25 @@ public sealed interface DeploymentChange {
           ? DeploymentDecision.done()
           : DeploymentDecision.done(
               new DeploymentEvent.ExecutionStarted(
-                  state.executions() + 1, state.queue().get(0), now));
+                  state.executions() + 1, state.nextInQueue().orElseThrow(), now));
     }
   }
 
-  /** Resumes the latest execution, with what was left of it at that version. */
+  /** Has the running execution killed, if its time is up. */
+  record EnforceTimeLimit() implements DeploymentChange {
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      return state
+          .unfinished()
+          .filter(open -> open.isOverdue(now))
+          .map(
+              open ->
+                  DeploymentDecision.done(new DeploymentEvent.TimeLimitReached(open.number(), now)))
+          .orElseGet(DeploymentDecision::done);
+    }
+  }
+
+  /** Resumes an execution, with what was left of it at that version. */
   record Resume(String executionId, Optional<PlannedPhase> rest, long version, Requester by)
       implements DeploymentChange {
     @Override
@@ -266,10 +280,11 @@ public sealed interface DeploymentChange {
       if (state.head().version() != version) {
         return state.isOpen(executionId) ? DeploymentDecision.done() : DeploymentDecision.stale();
       }
-      Execution ended = state.latest().orElseThrow();
+      Execution ended = state.remembered(executionId).orElseThrow();
       int index = ended.phases().size();
       return DeploymentDecision.doneWith(
-          new DeploymentEvent.ExecutionResumed(ended.number(), by.name(), by.reason(), now),
+          new DeploymentEvent.ExecutionResumed(
+              ended.number(), Optional.of(ended.spec()), by.name(), by.reason(), now),
           rest.map(phase -> new DeploymentEvent.PhaseStarted(ended.number(), index, phase, now)));
     }
   }

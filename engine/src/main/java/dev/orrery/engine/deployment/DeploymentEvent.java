@@ -43,6 +43,11 @@ public sealed interface DeploymentEvent {
     return change(before).notingRevisionsIn(this).nextVersion();
   }
 
+  /** The execution that runs from this event on, if the event names one. */
+  default Optional<ExecutionSpec> begins() {
+    return Optional.empty();
+  }
+
   /** How lists change with this event, given the state after it. */
   default List<Listing> listings(Deployment after) {
     return List.of(new Listing.PutDeployment(after.summary()));
@@ -426,7 +431,7 @@ public sealed interface DeploymentEvent {
     /** Requires that the execution has not ended, and returns it. */
     default Execution requireRunning(Deployment before, Rules rules) {
       rules.require(
-          before.unfinished().isPresent() && execution() == before.executions(),
+          before.unfinished().filter(running -> running.number() == execution()).isPresent(),
           "is about no running execution");
       return before.unfinished().orElseThrow();
     }
@@ -454,7 +459,14 @@ public sealed interface DeploymentEvent {
 
     @Override
     public Deployment change(Deployment before) {
-      return before.unqueuing(order).with(Execution.begun(execution, order, before.topology(), at));
+      return before
+          .unqueuing(order)
+          .with(Execution.begun(execution, order, before.topology(), at, before.latest()));
+    }
+
+    @Override
+    public Optional<ExecutionSpec> begins() {
+      return Optional.of(order);
     }
 
     @Override
@@ -466,8 +478,11 @@ public sealed interface DeploymentEvent {
     public void check(Deployment before, Rules rules) {
       rules.require(before.unfinished().isEmpty(), "comes during another execution");
       rules.require(execution == before.executions() + 1, "is not the next execution");
+      // In format 1 a schedule's request kept its place.
       rules.require(
-          before.queue().isEmpty() || before.queue().get(0).equals(order), "jumps the queue");
+          before.nextInQueue().stream().allMatch(order::equals)
+              || before.queue().indexOf(order) == 0,
+          "jumps the queue");
     }
   }
 
@@ -533,13 +548,48 @@ public sealed interface DeploymentEvent {
     }
   }
 
-  /** Someone took up the latest execution, which had failed or was cancelled. */
+  /** The execution has run for as long as it may. It is killed, and ends as failed. */
+  @StoredAs("time-limit-reached")
+  record TimeLimitReached(int execution, Instant at) implements OfExecution, SelfContained {
+    @Override
+    public Deployment change(Deployment before) {
+      return before.with(before.latest().orElseThrow().timedOut(at));
+    }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.warning(workflow + " has reached its time limit, and is being stopped");
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      rules.require(requireRunning(before, rules).isOverdue(at), "comes when no time limit is due");
+    }
+  }
+
+  /**
+   * Someone took up an execution that had failed or was cancelled, and that only housekeeping has
+   * followed.
+   *
+   * @param order absent in format 1, where it is always the latest execution
+   */
   @StoredAs("execution-resumed")
-  record ExecutionResumed(int execution, String requestedBy, Optional<String> reason, Instant at)
+  record ExecutionResumed(
+      int execution,
+      Optional<ExecutionSpec> order,
+      String requestedBy,
+      Optional<String> reason,
+      Instant at)
       implements OfExecution, Requested, SelfContained {
     @Override
     public Deployment change(Deployment before) {
-      return before.with(before.latest().orElseThrow().resumed());
+      var resumption = new Execution.Resumption(at, before.executions());
+      return before.with(before.numbered(execution).orElseThrow().resumed(resumption));
+    }
+
+    @Override
+    public Optional<ExecutionSpec> begins() {
+      return order;
     }
 
     @Override
@@ -549,11 +599,13 @@ public sealed interface DeploymentEvent {
 
     @Override
     public void check(Deployment before, Rules rules) {
-      Optional<Execution> ended =
-          before.latest().filter(latest -> latest.number() == execution && before.busy().isEmpty());
+      Optional<Execution> ended = before.numbered(execution).filter(any -> before.busy().isEmpty());
       rules.require(
           ended.isPresent() && ended.get().status() != ExecutionStatus.TERMINATED,
           "resumes what cannot be resumed");
+      rules.require(
+          order.or(() -> before.latest().map(Execution::spec)).equals(ended.map(Execution::spec)),
+          "names another execution than it resumes");
     }
   }
 

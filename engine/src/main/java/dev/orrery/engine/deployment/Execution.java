@@ -15,6 +15,9 @@ import java.util.stream.Stream;
  *
  * @param topology the one that it began with
  * @param cancellation the firmest that was asked for in this run
+ * @param timedOutAt when this run reached its time limit
+ * @param resumption the latest
+ * @param setAside of housekeeping: the execution before it that can still be resumed
  */
 public record Execution(
     Run run,
@@ -24,7 +27,10 @@ public record Execution(
     List<PlannedPhase> phases,
     Optional<Cancellation> cancellation,
     Optional<ExecutionResult> result,
-    Optional<Instant> endedAt) {
+    Optional<Instant> endedAt,
+    Optional<Instant> timedOutAt,
+    Optional<Resumption> resumption,
+    Optional<Execution> setAside) {
 
   /**
    * The stretch from a start or a resume to the next end.
@@ -33,21 +39,49 @@ public record Execution(
    */
   public record Run(int execution, int resumes) {}
 
-  static Execution begun(int number, ExecutionSpec spec, Digest topology, Instant at) {
-    return open(new Run(number, 0), spec, at, topology, List.of());
+  /**
+   * A resume.
+   *
+   * @param executions how many the deployment had started by then
+   */
+  public record Resumption(Instant at, int executions) {}
+
+  static Execution begun(
+      int number, ExecutionSpec spec, Digest topology, Instant at, Optional<Execution> before) {
+    Optional<Execution> setAside =
+        before
+            .filter(any -> spec.isHousekeeping())
+            .flatMap(last -> last.spec.isHousekeeping() ? last.setAside : Optional.of(last))
+            .filter(last -> last.status() != ExecutionStatus.TERMINATED)
+            .filter(last -> last.topologyAtEnd().equals(topology));
+    return new Execution(
+        new Run(number, 0),
+        spec,
+        at,
+        topology,
+        List.of(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        setAside);
   }
 
-  private static Execution open(
-      Run run, ExecutionSpec spec, Instant startedAt, Digest topology, List<PlannedPhase> phases) {
-    return new Execution(
-        run,
-        spec,
-        startedAt,
-        topology,
-        phases,
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty());
+  /** How many executions the deployment had started when this run began. */
+  int executionsSoFar() {
+    return resumption.map(Resumption::executions).orElse(number());
+  }
+
+  /** When this run is to be killed, unless it is being killed already. */
+  Optional<Instant> deadline() {
+    return spec.timeLimit()
+        .filter(any -> runMode() != RunMode.KILL)
+        .map(resumption.map(Resumption::at).orElse(startedAt)::plus);
+  }
+
+  boolean isOverdue(Instant now) {
+    return deadline().filter(deadline -> !now.isBefore(deadline)).isPresent();
   }
 
   public String id() {
@@ -93,20 +127,78 @@ public record Execution(
 
   Execution with(PlannedPhase phase) {
     List<PlannedPhase> more = Stream.concat(phases.stream(), Stream.of(phase)).toList();
-    return new Execution(run, spec, startedAt, topology, more, cancellation, result, endedAt);
+    return new Execution(
+        run,
+        spec,
+        startedAt,
+        topology,
+        more,
+        cancellation,
+        result,
+        endedAt,
+        timedOutAt,
+        resumption,
+        setAside);
   }
 
   Execution cancelled(Cancellation how) {
-    return new Execution(run, spec, startedAt, topology, phases, Optional.of(how), result, endedAt);
+    return new Execution(
+        run,
+        spec,
+        startedAt,
+        topology,
+        phases,
+        Optional.of(how),
+        result,
+        endedAt,
+        timedOutAt,
+        resumption,
+        setAside);
+  }
+
+  Execution timedOut(Instant at) {
+    return new Execution(
+        run,
+        spec,
+        startedAt,
+        topology,
+        phases,
+        Optional.of(Cancellation.KILL),
+        result,
+        endedAt,
+        Optional.of(at),
+        resumption,
+        setAside);
   }
 
   Execution ended(ExecutionResult how, Instant at) {
     return new Execution(
-        run, spec, startedAt, topology, phases, cancellation, Optional.of(how), Optional.of(at));
+        run,
+        spec,
+        startedAt,
+        topology,
+        phases,
+        cancellation,
+        Optional.of(how),
+        Optional.of(at),
+        timedOutAt,
+        resumption,
+        setAside);
   }
 
-  Execution resumed() {
-    return open(new Run(number(), run.resumes() + 1), spec, startedAt, topology, phases);
+  Execution resumed(Resumption by) {
+    return new Execution(
+        new Run(number(), run.resumes() + 1),
+        spec,
+        startedAt,
+        topology,
+        phases,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.of(by),
+        setAside);
   }
 
   /** The memo of its latest phase, or of the one that this continues. */

@@ -38,7 +38,7 @@ public final class VerdictChanges {
     if (!now.equals(before)) {
       events.add(
           new DeploymentEvent.HealthChanged(
-              state.executions(),
+              state.latest().orElseThrow().number(),
               before.count(),
               now.count(),
               first(unavailable, MOST_STORED),
@@ -50,7 +50,7 @@ public final class VerdictChanges {
     if (!now.equals(before)) {
       events.add(
           new DeploymentEvent.DriftChanged(
-              state.executions(),
+              state.latest().orElseThrow().number(),
               before.count(),
               now.count(),
               first(drifted, MOST_STORED),

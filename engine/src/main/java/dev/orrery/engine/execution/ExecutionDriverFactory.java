@@ -61,7 +61,9 @@ public record ExecutionDriverFactory(
       memory.takeIfFree(contents.layout(state.topology()).topology());
     }
     children.resume(execution.spec());
-    return new Loaded(stateLoader.of(state.id()).states());
+    InstanceStates states = stateLoader.of(state.id()).states();
+    stateLoader.recallProgress(execution, state, states);
+    return new Loaded(states);
   }
 
   private Behavior<DriverCommand> loading(

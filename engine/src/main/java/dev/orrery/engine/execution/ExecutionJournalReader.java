@@ -4,7 +4,7 @@ import dev.orrery.api.Digest;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Execution;
-import dev.orrery.engine.instance.state.SegmentId;
+import dev.orrery.engine.instance.state.StepId;
 import dev.orrery.engine.read.replay.BaselineBuilder;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.HistoryStart;
@@ -24,17 +24,23 @@ record ExecutionJournalReader(
     History history, ContentStore contents, String deploymentId, Execution current) {
   /** An instance's runtime properties before that phase wrote to them. */
   Value.Dict propertiesBefore(int phase, String instanceId) {
-    SegmentId first = new SegmentId(current.number(), phase, 0);
+
     return fromStart(
         start -> {
           DeploymentReplay replay = start.replayOf(Deployment.NONE, instanceId);
+          AtomicBoolean reached = new AtomicBoolean();
           history.readStream(
               StreamNames.ofInstance(deploymentId, instanceId),
               replay.versionOf(instanceId),
               row -> {
-                if (JournalEntry.read(row) instanceof JournalEntry.OfInstance own
-                    && own.event().step().segmentId().compareTo(first) < 0) {
-                  replay.apply(own);
+                if (!reached.get()
+                    && JournalEntry.read(row) instanceof JournalEntry.OfInstance own) {
+                  StepId step = own.event().step();
+                  if (step.execution() == current.number() && step.phase() >= phase) {
+                    reached.set(true);
+                  } else {
+                    replay.apply(own);
+                  }
                 }
               });
           return replay.instance(instanceId).properties();

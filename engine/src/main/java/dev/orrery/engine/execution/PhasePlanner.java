@@ -19,6 +19,7 @@ import dev.orrery.engine.deployment.InstanceCounts;
 import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.deployment.VerdictChanges;
 import dev.orrery.engine.execution.WorkflowContextFactory.Context;
+import dev.orrery.engine.instance.state.DurationText;
 import dev.orrery.engine.instance.state.InstanceStates;
 import dev.orrery.engine.operation.LogBuffer;
 import dev.orrery.engine.read.replay.StateLoader;
@@ -75,7 +76,12 @@ public record PhasePlanner(
    * @throws Refusal if its parameters name what the deployment lacks
    */
   public DeploymentChange queue(ExecutionSpec spec, Deployment state, InstanceStates states) {
-    check(contexts.of(state.wouldBegin(spec), state, states));
+    Context context = contexts.of(state.wouldBegin(spec), state, states);
+    if (state.isFreeButForHousekeeping() && !spec.isScheduled()) {
+      requireReady(context); // No instance changes its state before this one's turn.
+    } else {
+      check(context);
+    }
     return new DeploymentChange.Enqueue(spec, state.executions());
   }
 
@@ -85,7 +91,9 @@ public record PhasePlanner(
     if (obstacle.isPresent()) {
       return new ResumePlan(obstacle, Optional.empty());
     }
-    Context context = contexts.of(state.latest().orElseThrow(), state, states);
+    Execution execution = state.remembered(ended.id()).orElseThrow();
+    stateLoader.recallProgress(execution, state, states);
+    Context context = contexts.of(execution, state, states);
     return new ResumePlan(
         guarded(context, workflow -> workflow.obstacleToResuming(context)),
         context.earlier().last());
@@ -107,6 +115,9 @@ public record PhasePlanner(
           "the %s (execution %s) cannot be resumed: %s"
               .formatted(ended.workflowId(), ended.id(), refusal.get()));
     }
+    if (state.busy().isPresent()) {
+      throw state.busy().get();
+    }
     Optional<PlannedPhase> rest =
         resumption.last().map(last -> last.planned().continuedBy(contents.put(last.rest())));
     return new DeploymentChange.Resume(ended.id(), rest, state.head().version(), by);
@@ -124,6 +135,11 @@ public record PhasePlanner(
       Optional<String> errandFailure) {
     Execution execution = state.unfinished().orElseThrow();
     Context context = contexts.of(execution, state, states);
+    if (execution.timedOutAt().isPresent()) {
+      String limit = DurationText.of(execution.spec().timeLimit().orElseThrow());
+      Next.End late = Next.failure("its time limit of %s s was reached".formatted(limit));
+      return end(state, states, resultOf(ExecutionStatus.FAILED, late, context));
+    }
     if (execution.cancellation().isPresent()) {
       if (execution.cancellation().get() == Cancellation.CANCEL) {
         tellOfCancel(context);
@@ -172,7 +188,7 @@ public record PhasePlanner(
     state.head().rowsOf(state.id(), leading).forEach(builder::add);
     Digest digest = contents.put(builder.finish());
     return new DeploymentChange.End(
-        state.executions(), leading, result, digest, state.head().version());
+        state.latest().orElseThrow().number(), leading, result, digest, state.head().version());
   }
 
   /** Tells the workflow that this execution's driver is gone. */

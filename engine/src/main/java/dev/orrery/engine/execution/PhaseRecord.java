@@ -54,7 +54,7 @@ public final class PhaseRecord {
 
     /** Takes in a run of this segment, or of a rest of it. The two end with the same step. */
     void add(Segment ran, SegmentId id, InstanceStates states) {
-      SegmentProgress progress = states.of(ran.instanceId().orElseThrow()).progressIn(id);
+      SegmentProgress progress = states.progressOf(ran.instanceId().orElseThrow(), id);
       int shift = segment.steps().size() - ran.steps().size();
       failure = Optional.empty();
       progress.results().forEach((step, result) -> note(step + shift, result));
@@ -65,7 +65,7 @@ public final class PhaseRecord {
         cutOff = false;
       }
       if (reached == done && next().orElse(null) instanceof Step.RunOperation) {
-        SegmentProgress runner = states.of(operation(done).runnerId()).progressIn(id);
+        SegmentProgress runner = states.progressOf(operation(done).runnerId(), id);
         if (runner.step() == progress.step() && runner.attempts() > 0) {
           sent = true;
           cutOff = runner.status() instanceof SegmentProgress.Interrupted;

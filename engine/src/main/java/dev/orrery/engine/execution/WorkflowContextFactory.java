@@ -257,6 +257,11 @@ public record WorkflowContextFactory(
 
     @Override
     public BlueprintVersion uploaded(String blueprintId) {
+      Optional<BlueprintVersion> asked =
+          spec().blueprint().filter(version -> version.id().equals(blueprintId));
+      if (asked.isPresent()) {
+        return asked.get();
+      }
       BlueprintInfo found =
           catalog
               .blueprint(blueprintId)

@@ -41,7 +41,9 @@ public record InstanceActorFactory(
     var decider =
         new InstanceDecider(
             id,
-            segment -> limiter.request(() -> self.tell(new InstanceCommand.WakeUp(segment))),
+            segment ->
+                limiter.request(
+                    parent.deploymentId(), () -> self.tell(new InstanceCommand.WakeUp(segment))),
             shutdown::hasBegun,
             parent.unstored());
     var effects = new ActorEffects(context, timers, parent, runner, shutdown, logBuffer, watcher);

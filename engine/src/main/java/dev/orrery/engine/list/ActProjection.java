@@ -15,8 +15,10 @@ import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Projections;
 import dev.orrery.spi.storage.SealedAct;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Lists the acts, and among them the requests that deployments journal as their own events. */
 record ActProjection(Projections store, History history) implements Projection {
@@ -96,8 +98,12 @@ record ActProjection(Projections store, History history) implements Projection {
         }
         RequestedActs.of(
                 event,
-                () -> latest(key, Optional.empty()),
-                () -> latest(key, Optional.of("execution-started")))
+                () -> latest(key, Optional.empty()).map(ListedAct::act),
+                () ->
+                    Stream.of("execution-started", "execution-resumed")
+                        .flatMap(kind -> latest(key, Optional.of(kind)).stream())
+                        .max(Comparator.comparingLong(ListedAct::position))
+                        .map(ListedAct::act))
             .ifPresent(act -> added.add(entryOf(row, act, key, true)));
       }
     }
@@ -129,11 +135,11 @@ record ActProjection(Projections store, History history) implements Projection {
     }
 
     /** The latest act about a deployment, of any kind or of this one. */
-    private Optional<Act> latest(String key, Optional<String> kind) {
+    private Optional<ListedAct> latest(String key, Optional<String> kind) {
       for (int i = added.size() - 1; i >= 0; i--) {
         Act act = added.get(i).listed().act();
         if (added.get(i).key().equals(key) && kind.orElse(act.kind()).equals(act.kind())) {
-          return Optional.of(act);
+          return Optional.of(added.get(i).listed());
         }
       }
       ListQuery last =
@@ -143,7 +149,7 @@ record ActProjection(Projections store, History history) implements Projection {
           .select(store, kind.map(it -> last.and(Condition.is("kind", it))).orElse(last))
           .stream()
           .findFirst()
-          .map(each -> each.listed().act());
+          .map(ActEntry::listed);
     }
 
     @Override

@@ -218,8 +218,8 @@ final class ActivityBatch implements Projection.Batch {
       revise(before, revised.revision());
     } else if (event instanceof DeploymentEvent.PhaseStarted started) {
       progress = revise(before, started.phase().change(before.revision()));
-    } else if (event instanceof DeploymentEvent.ExecutionStarted started) {
-      progress = before.running(originOf(started.order(), before));
+    } else if (event.begins().isPresent()) {
+      progress = before.running(originOf(event.begins().get(), before));
       put(progress);
     }
     Optional<Origin> origin =

@@ -245,8 +245,8 @@ record DeploymentProjection(
         clear(change.id);
       } else if (event instanceof DeploymentEvent.OfQueue waiting) {
         change.executionIds.add(waiting.order().executionId());
-      } else if (event instanceof DeploymentEvent.ExecutionStarted started) {
-        String id = started.order().executionId();
+      } else if (event.begins().isPresent()) {
+        String id = event.begins().get().executionId();
         change.startedId = Optional.of(id);
         change.executionIds.add(id);
       } else if (event instanceof DeploymentEvent.OfExecution) {

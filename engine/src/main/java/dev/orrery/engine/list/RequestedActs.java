@@ -15,7 +15,7 @@ final class RequestedActs {
    * None if another row of the journal is that request's act.
    *
    * @param earlier gives an earlier act about the deployment, since most events do not name it
-   * @param started gives the start of its latest execution
+   * @param started gives the latest start or resume of one of its executions
    */
   static Optional<Act> of(
       DeploymentEvent.Requested event,
@@ -27,7 +27,7 @@ final class RequestedActs {
               .withDetail("blueprint " + created.revision().blueprintId()));
     } else if (event instanceof DeploymentEvent.CancelRequested) {
       return started.get().map(start -> again(start, Act.Action.CANCELLED, event));
-    } else if (event instanceof DeploymentEvent.ExecutionResumed) {
+    } else if (event instanceof DeploymentEvent.ExecutionResumed && event.begins().isEmpty()) {
       return started.get().map(start -> again(start, Act.Action.RESUMED, event));
     }
     return earlier.get().flatMap(Act::deploymentId).flatMap(id -> in(id, event));
@@ -43,6 +43,8 @@ final class RequestedActs {
       return Optional.of(act(Act.Subject.DEPLOYMENT, Act.Action.DELETED, deploymentId, event));
     } else if (event instanceof DeploymentEvent.ExecutionStarted start) {
       return Optional.of(on(start.order(), Act.Action.STARTED, event).in(deploymentId));
+    } else if (event instanceof DeploymentEvent.ExecutionResumed) {
+      return event.begins().map(order -> on(order, Act.Action.RESUMED, event).in(deploymentId));
     } else if (event instanceof DeploymentEvent.OfQueue waiting) {
       Act.Action action =
           event instanceof DeploymentEvent.ExecutionQueued

@@ -252,6 +252,13 @@ public final class DeploymentClient implements DeploymentGateway {
     return region;
   }
 
+  /** Waits for the work, but no longer than this, and says whether it has ended. */
+  public CompletionStage<Boolean> atMost(Duration time, CompletionStage<?> work) {
+    CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    new DelayedTasks(actors, blocking).after(time, () -> ended.complete(false));
+    return untilClosed(ended.applyToEither(work.thenApply(any -> true), Function.identity()));
+  }
+
   public <T> CompletionStage<T> untilClosed(CompletableFuture<T> future) {
     Runnable fail = () -> future.completeExceptionally(whyClosed());
     failWhenClosed.add(fail);

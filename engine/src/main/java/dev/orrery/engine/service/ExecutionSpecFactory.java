@@ -1,7 +1,7 @@
 package dev.orrery.engine.service;
 
+import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.ExecutionRequest;
-import dev.orrery.api.Refusal;
 import dev.orrery.api.WorkflowInfo;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.plan.Layout;
@@ -16,6 +16,7 @@ import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
+import dev.orrery.engine.workflow.update.UpdateParameters;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -82,19 +83,20 @@ public record ExecutionSpecFactory(
         clock.instant(),
         request
             .idempotencyKey()
-            .map(any -> IdempotencyKeys.digestOf(request, workflow.parameters())));
+            .map(any -> IdempotencyKeys.digestOf(request, workflow.parameters())),
+        request.timeLimit(),
+        workflow
+            .blueprint()
+            .filter(any -> UpdateParameters.blueprintIdIn(workflow.parameters()).isPresent()));
   }
 
+  /** It refuses any of the request's limits that makes no sense. */
   RetryPolicy retriesOf(ExecutionRequest request) {
-
-    RetryPolicy asked =
-        new RetryPolicy(
-            request.taskRetries().orElse(defaultRetries.limit()),
-            request.taskRetryInterval().orElse(defaultRetries.interval()));
-    if (asked.limit() < -1 || asked.interval().isNegative()) {
-      throw Refusal.invalid(
-          "task retries must be -1 (no limit) or more, and their interval must not be negative");
-    }
-    return asked;
+    var asked =
+        new ExecutionLimits(
+            request.timeLimit(), request.taskRetries(), request.taskRetryInterval());
+    return new RetryPolicy(
+        asked.taskRetries().orElse(defaultRetries.limit()),
+        asked.taskRetryInterval().orElse(defaultRetries.interval()));
   }
 }

@@ -54,7 +54,7 @@ record IdempotencyKeys(Storage storage) {
             ValueJson.write(sorted(new Value.Dict(given))),
             request.taskRetries().map(String::valueOf).orElse(""),
             request.taskRetryInterval().map(String::valueOf).orElse(""),
-            String.valueOf(request.force()));
+            request.force() + request.timeLimit().map(limit -> "\n" + limit).orElse(""));
     return Digest.of(text.getBytes(StandardCharsets.UTF_8));
   }
 
@@ -82,7 +82,7 @@ record IdempotencyKeys(Storage storage) {
   void requireRepeat(
       ExecutionRequest request, String id, Deployment state, Supplier<Value.Dict> parameters) {
     Optional<ExecutionSpec> first =
-        Stream.concat(state.latest().map(Execution::spec).stream(), state.queue().stream())
+        Stream.concat(state.remembered().map(Execution::spec), state.queue().stream())
             .filter(spec -> spec.executionId().equals(id))
             .findAny()
             .or(() -> earlierSpec(request.deploymentId(), id));

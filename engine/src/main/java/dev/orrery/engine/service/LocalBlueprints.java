@@ -5,6 +5,7 @@ import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Act;
@@ -27,6 +28,8 @@ import dev.orrery.engine.store.content.BlueprintDraft;
 import dev.orrery.engine.store.content.BlueprintFiles;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.content.UnusedContent;
+import dev.orrery.engine.workflow.update.Update;
+import dev.orrery.engine.workflow.update.UpdateParameters;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Receipt;
 import dev.orrery.spi.storage.Recorder;
@@ -244,6 +247,14 @@ public record LocalBlueprints(
     if (!users.isEmpty()) {
       throw Refusal.conflict(
           "the blueprint '%s' has deployments: %s".formatted(id, String.join(", ", users)));
+    }
+    for (ExecutionInfo open : catalog.unfinishedExecutions()) {
+      if (open.workflowId().equals(Update.NAME)
+          && UpdateParameters.blueprintIdIn(open.parameters()).equals(Optional.of(id))) {
+        throw Refusal.conflict(
+            "the blueprint '%s' is needed by an update of '%s' (execution %s)"
+                .formatted(id, open.deploymentId(), open.id()));
+      }
     }
     if (!unused.changing(() -> remove(require(id), recording))) {
       throw missing(id);

@@ -21,6 +21,7 @@ import dev.orrery.api.update.RevisionInfo;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.api.update.UpdateSettings;
 import dev.orrery.dsl.api.Scope;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.Bundle;
@@ -92,7 +93,7 @@ public record LocalDeployments(
 
   @Override
   public CompletionStage<Accepted<DeploymentInfo>> apply(Bundle bundle, DeploymentRequest request) {
-    return creator.apply(bundle, request);
+    return edits.executions().pastHousekeeping(request.id(), () -> creator.apply(bundle, request));
   }
 
   @Override
@@ -141,13 +142,25 @@ public record LocalDeployments(
 
   @Override
   public CompletionStage<Accepted<StartedUpdate>> update(UpdateRequest request) {
-    return updates.start(request, Optional.empty());
+    return updateWith(request, UpdateSettings.DEFAULT);
   }
 
   @Override
   public CompletionStage<Accepted<StartedUpdate>> update(
       UpdateRequest request, CommandEnvironment environment) {
-    return updates.start(request, Optional.of(environment));
+    return updateWith(request, UpdateSettings.DEFAULT, environment);
+  }
+
+  @Override
+  public CompletionStage<Accepted<StartedUpdate>> updateWith(
+      UpdateRequest request, UpdateSettings settings) {
+    return updates.start(request, settings, Optional.empty());
+  }
+
+  @Override
+  public CompletionStage<Accepted<StartedUpdate>> updateWith(
+      UpdateRequest request, UpdateSettings settings, CommandEnvironment environment) {
+    return updates.start(request, settings, Optional.of(environment));
   }
 
   @Override
@@ -231,6 +244,10 @@ public record LocalDeployments(
 
   @Override
   public CompletionStage<Void> delete(String id, boolean force, String requestedBy) {
+    return edits.executions().pastHousekeeping(id, () -> deleteNow(id, force, requestedBy));
+  }
+
+  private CompletionStage<Void> deleteNow(String id, boolean force, String requestedBy) {
     return submit(
         id,
         List.of("delete", force),

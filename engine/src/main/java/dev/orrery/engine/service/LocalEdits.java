@@ -23,19 +23,23 @@ public record LocalEdits(
     ContentStore contents, FunctionEnvironment functions, Vault vault, LocalExecutions executions) {
   /** Completes when it is stored. */
   CompletionStage<ExecutionInfo> apply(InstanceEdit edit) {
-    Secrecy secrecy = vault.of(edit.deploymentId());
     return executions
-        .startOnce(
-            ExecutionRequest.of(edit.deploymentId(), EditInstance.NAME, edit.requestedBy()),
-            () ->
-                List.of(
-                    EditInstance.parametersOf(
-                        edit, Value.Dict.EMPTY, value -> secrecy.encrypt(secrecy.mark(value))),
-                    edit.runtimeProperties().isPresent()),
-            () -> {},
-            replay -> resolve(edit, replay),
-            Optional.empty())
+        .pastHousekeeping(edit.deploymentId(), () -> start(edit))
         .thenCompose(started -> executions.drive(started.id()));
+  }
+
+  private CompletionStage<ExecutionInfo> start(InstanceEdit edit) {
+    Secrecy secrecy = vault.of(edit.deploymentId());
+    return executions.startOnce(
+        ExecutionRequest.of(edit.deploymentId(), EditInstance.NAME, edit.requestedBy()),
+        () ->
+            List.of(
+                EditInstance.parametersOf(
+                    edit, Value.Dict.EMPTY, value -> secrecy.encrypt(secrecy.mark(value))),
+                edit.runtimeProperties().isPresent()),
+        () -> {},
+        replay -> resolve(edit, replay),
+        Optional.empty());
   }
 
   /** The execution starts only if nothing has been journaled since this replay. */

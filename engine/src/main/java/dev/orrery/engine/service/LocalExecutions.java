@@ -26,11 +26,17 @@ import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.install.Uninstall;
+import dev.orrery.engine.workflow.operate.EditInstance;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
+import dev.orrery.engine.workflow.update.Update;
+import dev.orrery.engine.workflow.update.UpdateParameters;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Receipt;
 import dev.orrery.spi.storage.Recorder;
 import dev.orrery.spi.storage.Storage;
+import dev.orrery.spi.workflow.BlueprintVersion;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +51,7 @@ import java.util.function.Supplier;
 /** Starts executions, and keeps them going until they end. */
 public final class LocalExecutions implements Executions {
   private static final int LONGEST_QUEUE = 1000;
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
 
   private final DeploymentClient client;
   private final StateLoader stateLoader;
@@ -262,7 +269,12 @@ public final class LocalExecutions implements Executions {
     Deployment state = replay.deployment().orMissing(request.deploymentId());
     vault.requireKeyOf(request.deploymentId());
     ExecutionSpec spec = specs.specOf(id, request, resolve.apply(replay), recorder.by().reason());
-    if (state.busy().isPresent() && !request.queue()) {
+    // An edit is worked out from the state that it finds, so it cannot wait in the queue.
+    boolean mayWait =
+        request.queue()
+            || (state.isFreeButForHousekeeping()
+                && !spec.implementation().isBuiltIn(EditInstance.NAME));
+    if (state.busy().isPresent() && !mayWait) {
       throw state.busy().get();
     }
     if (state.queue().size() >= LONGEST_QUEUE) {
@@ -281,8 +293,55 @@ public final class LocalExecutions implements Executions {
     }
     return Optional.of(
         state.busy().isPresent()
-            ? planner.queue(spec, state, replay.states())
+            ? planner.queue(withItsBlueprint(spec), state, replay.states())
             : planner.start(spec, state, replay.states()));
+  }
+
+  /** Another upload may take the blueprint's id before an update's turn comes. */
+  private ExecutionSpec withItsBlueprint(ExecutionSpec spec) {
+    return UpdateParameters.blueprintIdIn(spec.parameters())
+        .filter(any -> spec.implementation().isBuiltIn(Update.NAME) && spec.blueprint().isEmpty())
+        .flatMap(catalog::blueprint)
+        .map(
+            found ->
+                spec.withBlueprint(new BlueprintVersion(found.id(), found.plan(), found.files())))
+        .orElse(spec);
+  }
+
+  /**
+   * Makes a request that cannot be queued. If only a scheduled check or a refresh is in its way, it
+   * is made again when that has ended, for up to a minute.
+   */
+  <T> CompletionStage<T> pastHousekeeping(
+      String deploymentId, Supplier<CompletionStage<T>> request) {
+    return pastHousekeeping(deploymentId, request, specs.clock().instant().plus(LONGEST_WAIT));
+  }
+
+  private <T> CompletionStage<T> pastHousekeeping(
+      String deploymentId, Supplier<CompletionStage<T>> request, Instant until) {
+    return request
+        .get()
+        .exceptionallyCompose(
+            failure -> {
+              Duration left = Duration.between(specs.clock().instant(), until);
+              if (!(failure.getCause() instanceof Refusal refusal)
+                  || refusal.reason() != Refusal.Reason.BUSY
+                  || left.toMillis() <= 0) {
+                return CompletableFuture.failedStage(failure);
+              }
+              return client
+                  .call(() -> stateLoader.deploymentOf(deploymentId).open().toList())
+                  .thenCompose(
+                      open -> {
+                        if (!open.stream().allMatch(ExecutionSpec::isBackground)) {
+                          throw refusal;
+                        }
+                        return open.isEmpty()
+                            ? CompletableFuture.completedStage(true)
+                            : client.atMost(left, drive(open.get(0).executionId()));
+                      })
+                  .thenCompose(waited -> pastHousekeeping(deploymentId, request, until));
+            });
   }
 
   @Override
@@ -436,10 +495,13 @@ public final class LocalExecutions implements Executions {
                     id,
                     execution.causedBy(),
                     () ->
-                        submit(
+                        pastHousekeeping(
                             execution.deploymentId(),
-                            id,
-                            once(execution.deploymentId(), receipt, change))));
+                            () ->
+                                submit(
+                                    execution.deploymentId(),
+                                    id,
+                                    once(execution.deploymentId(), receipt, change)))));
   }
 
   private Optional<DeploymentChange> resumption(

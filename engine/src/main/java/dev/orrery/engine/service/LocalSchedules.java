@@ -2,6 +2,7 @@ package dev.orrery.engine.service;
 
 import dev.orrery.api.Arguments;
 import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Act;
@@ -61,6 +62,18 @@ public record LocalSchedules(
   @Override
   public CompletionStage<ScheduleInfo> create(
       String deploymentId, String id, Routine routine, Arguments parameters, String requestedBy) {
+    return createWithLimits(
+        deploymentId, id, routine, parameters, ExecutionLimits.NONE, requestedBy);
+  }
+
+  @Override
+  public CompletionStage<ScheduleInfo> createWithLimits(
+      String deploymentId,
+      String id,
+      Routine routine,
+      Arguments parameters,
+      ExecutionLimits limits,
+      String requestedBy) {
     return client.call(
         () -> {
           IdRules.check("schedule", id);
@@ -68,11 +81,11 @@ public record LocalSchedules(
               scheduleStore.draft(
                   deploymentId, id, checked(deploymentId, routine, parameters), requestedBy);
           Act act = actOf(Act.Action.CREATED, deploymentId, id, requestedBy);
-          Receipt receipt = receiptOf(act, draft.routine());
+          Receipt receipt = receiptOf(act, draft.routine(), Optional.of(limits));
           if (receipt.isRepeat()) {
             return require(deploymentId, id);
           }
-          if (!scheduleStore.add(draft, receipt.with(described(act, draft.routine())))) {
+          if (!scheduleStore.add(draft, limits, receipt.with(described(act, draft.routine())))) {
             throw new Refusal(
                 Refusal.Reason.ALREADY_EXISTS,
                 "the deployment '%s' has a schedule '%s' already".formatted(deploymentId, id));
@@ -83,6 +96,24 @@ public record LocalSchedules(
 
   @Override
   public CompletionStage<ScheduleInfo> update(String deploymentId, String id, Routine routine) {
+    return replace(deploymentId, id, routine, Optional.empty());
+  }
+
+  @Override
+  public CompletionStage<ScheduleInfo> updateWithLimits(
+      String deploymentId, String id, Routine routine, ExecutionLimits limits) {
+    return replace(deploymentId, id, routine, Optional.of(limits));
+  }
+
+  @Override
+  public CompletionStage<ExecutionLimits> limits(String deploymentId, String id) {
+    return client.call(
+        () ->
+            scheduleStore.limitsOf(deploymentId, id).orElseThrow(() -> missing(deploymentId, id)));
+  }
+
+  private CompletionStage<ScheduleInfo> replace(
+      String deploymentId, String id, Routine routine, Optional<ExecutionLimits> limits) {
     return client.call(
         () -> {
           // One whose workflow has gone must still be able to be switched off.
@@ -93,12 +124,12 @@ public record LocalSchedules(
                   ? routine
                   : checked(deploymentId, routine, Arguments.ofTexts(routine.parameters()));
           Act act = actOf(Act.Action.UPDATED, deploymentId, id, recorder.by().name());
-          Receipt receipt = receiptOf(act, valid);
+          Receipt receipt = receiptOf(act, valid, limits);
           Optional<ScheduleInfo> replaced =
               receipt.isRepeat()
                   ? scheduleStore.get(deploymentId, id)
                   : scheduleStore.replace(
-                      deploymentId, id, valid, receipt.with(described(act, valid)));
+                      deploymentId, id, valid, limits, receipt.with(described(act, valid)));
           return expected(replaced.orElseThrow(() -> missing(deploymentId, id)));
         });
   }
@@ -141,8 +172,9 @@ public record LocalSchedules(
                 routine.workflowId(), timing.since(), rule, routine.enabled() ? "" : ", disabled"));
   }
 
-  private Receipt receiptOf(Act act, Routine checked) {
-    return recorder.receipt(act.subject(), act.id(), () -> List.of(act.kind(), checked));
+  private Receipt receiptOf(Act act, Routine checked, Optional<ExecutionLimits> limits) {
+    return recorder.receipt(
+        act.subject(), act.id(), () -> List.of(act.kind(), checked, limits.stream().toList()));
   }
 
   /** Says that a deployment has been made, and with it any default schedules. */
@@ -193,7 +225,8 @@ public record LocalSchedules(
                     id, name, new Recording(actOf(Act.Action.DELETED, id, name, requestedBy))));
     for (ScheduleInfo each : fresh) {
       Act act = actOf(Act.Action.CREATED, id, each.id(), requestedBy);
-      if (scheduleStore.add(each, new Recording(described(act, each.routine())))) {
+      if (scheduleStore.add(
+          each, ExecutionLimits.NONE, new Recording(described(act, each.routine())))) {
         expected(each);
       }
     }

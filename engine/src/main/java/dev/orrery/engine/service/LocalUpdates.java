@@ -1,6 +1,7 @@
 package dev.orrery.engine.service;
 
 import dev.orrery.api.Accepted;
+import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
@@ -10,6 +11,7 @@ import dev.orrery.api.update.FileChange;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.api.update.UpdateSettings;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.CompiledBundle;
@@ -38,6 +40,7 @@ import dev.orrery.engine.workflow.update.PreviewBuilder;
 import dev.orrery.engine.workflow.update.Update;
 import dev.orrery.engine.workflow.update.UpdateParameters;
 import dev.orrery.spi.storage.Recording;
+import dev.orrery.spi.workflow.BlueprintVersion;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -64,12 +67,16 @@ public record LocalUpdates(
    * @param store uploads it, if it is not stored yet
    */
   private record Target(
-      String id,
+      BlueprintVersion version,
       Plan plan,
       StoredFileList files,
       Set<String> leftOut,
       Diagnostics warnings,
-      Runnable store) {}
+      Runnable store) {
+    String id() {
+      return version.id();
+    }
+  }
 
   private record Checked(Target target, Deployment state, UpdatePreview preview) {}
 
@@ -80,34 +87,38 @@ public record LocalUpdates(
   }
 
   CompletionStage<Accepted<StartedUpdate>> start(
-      UpdateRequest request, Optional<CommandEnvironment> environment) {
+      UpdateRequest request, UpdateSettings settings, Optional<CommandEnvironment> environment) {
     return client
         .call(() -> check(request))
         .thenCompose(
             checked ->
-                start(checked, request, environment)
+                start(checked, request, settings, environment)
                     .thenApply(started -> new StartedUpdate(checked.preview(), started))
                     .thenApply(update -> new Accepted<>(update, checked.target().warnings())));
   }
 
   private CompletionStage<ExecutionInfo> start(
-      Checked checked, UpdateRequest request, Optional<CommandEnvironment> environment) {
-    ExecutionRequest execution = execution(request, checked.target());
+      Checked checked,
+      UpdateRequest request,
+      UpdateSettings settings,
+      Optional<CommandEnvironment> environment) {
+    ExecutionRequest untimed = execution(request, checked.target()).withQueue(settings.queue());
+    ExecutionRequest execution = settings.timeLimit().map(untimed::withTimeLimit).orElse(untimed);
     // The engine's own workflow runs, even if the blueprint has one of that name.
     return executions.startOnce(
         execution,
         () -> List.of(specs.resolveRegistered(execution).parameters(), checked.target().files()),
-        () -> upload(checked, request),
-        replay -> specs.resolveRegistered(execution),
+        () -> upload(checked, execution),
+        replay -> specs.resolveRegistered(execution).of(checked.target().version()),
         environment);
   }
 
-  private void upload(Checked checked, UpdateRequest request) {
+  private void upload(Checked checked, ExecutionRequest execution) {
     Optional<Refusal> busy = checked.state().busy();
-    if (busy.isPresent()) {
+    if (busy.isPresent() && !execution.queue() && !checked.state().isFreeButForHousekeeping()) {
       throw busy.get();
     }
-    var unused = specs.retriesOf(execution(request, checked.target()));
+    var unused = specs.retriesOf(execution);
     checked.target().store().run();
   }
 
@@ -169,7 +180,7 @@ public record LocalUpdates(
 
   private Target stored(String id, Digest plan, Digest files) {
     return new Target(
-        id,
+        new BlueprintVersion(id, plan, files),
         contents.plan(plan),
         contents.files(files),
         Set.of(),
@@ -194,8 +205,19 @@ public record LocalUpdates(
             blueprints.add(id, compiled.value(), request.requestedBy(), Recording::new);
           }
         };
+    Digest files =
+        blueprints
+            .find(id)
+            .filter(other -> draft.matches(other, contents))
+            .map(BlueprintInfo::files)
+            .orElse(draft.files());
     return new Target(
-        id, compiled.value().plan(), draft.list(), draft.leftOut(), compiled.warnings(), store);
+        new BlueprintVersion(id, draft.plan(), files),
+        compiled.value().plan(),
+        draft.list(),
+        draft.leftOut(),
+        compiled.warnings(),
+        store);
   }
 
   private String idFor(BlueprintDraft draft, String deploymentId, Revision present) {

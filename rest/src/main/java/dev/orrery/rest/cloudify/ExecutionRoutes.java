@@ -33,7 +33,10 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
         Route.of(
             "GET /executions", Role.VIEWER, request -> resource.page(request, listed(request))),
         Route.of("GET /executions/{id}", Role.VIEWER, resource.one(this::find)),
-        Route.of("POST /executions", Role.OPERATOR, justStarted().after(201, this::start)),
+        Route.of(
+            "POST /executions",
+            Role.OPERATOR,
+            request -> justStarted(request).after(201, this::start).handle(request)),
         Route.of(
             "POST /executions/{id}",
             Role.OPERATOR,
@@ -56,14 +59,23 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
         .and(ownership(each -> each.execution().createdBy()));
   }
 
-  /** {@code cfy} prints no events for an execution that has ended by the time it is answered. */
-  private RestResource<ListedExecution> justStarted() {
+  /**
+   * {@code cfy} prints no events for an execution that has ended by the time it is answered, and
+   * does not wait for one that is queued. So one that waits for housekeeping, unasked, is pending.
+   */
+  private RestResource<ListedExecution> justStarted(ApiRequest request) {
+    boolean mayBeQueued = request.body().isOn("queue") || request.body().isOn("force");
     Function<ListedExecution, ExecutionStatus> status =
         each ->
             each.kind() == ListedExecution.Kind.REAL && each.execution().status().hasEnded()
                 ? ExecutionStatus.STARTED
                 : each.execution().status();
-    return new RestResource<>(table().and(JsonViews.status().via(status)));
+    Function<ListedExecution, String> label =
+        each ->
+            status.apply(each) == ExecutionStatus.QUEUED && !mayBeQueued
+                ? "pending"
+                : status.apply(each).label();
+    return new RestResource<>(table().and(JsonViews.status().via(status)).text("status", label));
   }
 
   private ListSource<ListedExecution> listed(ApiRequest request) {
@@ -87,7 +99,8 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
             .withParameters(body.arguments("parameters"))
             .withCustomParameters(body.isOn("allow_custom_parameters"))
             .withForce(body.isOn("force"))
-            .withQueue(body.isOn("queue"));
+            .withQueue(body.isOn("queue"))
+            .withLimits(LimitFields.of(body));
     ExecutionRequest keyed =
         request.incoming().header("Idempotency-Key").map(plain::withIdempotencyKey).orElse(plain);
     ExecutionRequest wanted =
@@ -106,8 +119,8 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
     return request
         .withCause(caller.executionId())
         .withQueue(request.queue() || request.force())
-        .withTaskRetries(caller.maxRetries())
-        .withTaskRetryInterval(caller.retryInterval());
+        .withTaskRetries(request.taskRetries().orElse(caller.maxRetries()))
+        .withTaskRetryInterval(request.taskRetryInterval().orElse(caller.retryInterval()));
   }
 
   private ListedExecution dryRun(ExecutionRequest wanted) {

@@ -3,6 +3,8 @@ package dev.orrery.rest.cloudify;
 import static dev.orrery.rest.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.rest.support.Futures.await;
 
+import dev.orrery.api.Arguments;
+import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
@@ -22,8 +24,10 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -55,13 +59,31 @@ record ScheduleRoutes(Orrery engine) {
             .flag("force", Routine::force);
     return shared
         .only("id", "deployment_id", "workflow_id", "parameters")
-        .value("execution_arguments", each -> arguments.of(each.routine()))
+        .value(
+            "execution_arguments",
+            each -> arguments.of(each.routine()).withAll(givenLimitsOf(each)))
         .and(shared.only("rule", "timezone", "since", "until", "next_occurrence"))
         .value("all_next_occurrences", ScheduleRoutes::occurrencesOf)
         .and(shared.only("slip", "stop_on_fail", "enabled", "latest_execution"))
         .optional("latest_execution_status", this::latestStatusOf)
         .and(shared.only("problem", "created_at"))
         .and(ownership(ScheduleInfo::createdBy));
+  }
+
+  private ExecutionLimits limitsOf(ScheduleInfo schedule) {
+    return Futures.find(engine.schedules().limits(schedule.deploymentId(), schedule.id()))
+        .orElse(ExecutionLimits.NONE);
+  }
+
+  private Value.Dict givenLimitsOf(ScheduleInfo schedule) {
+    Map<String, Value> given =
+        new LinkedHashMap<>(JsonViews.limits().of(limitsOf(schedule)).entries());
+    given.values().removeIf(Value.none()::equals);
+    return new Value.Dict(given);
+  }
+
+  private static RequestFields argumentsIn(RequestFields body) {
+    return new RequestFields(body.object("execution_arguments").orElse(Value.Dict.EMPTY));
   }
 
   private Optional<String> latestStatusOf(ScheduleInfo schedule) {
@@ -100,24 +122,33 @@ record ScheduleRoutes(Orrery engine) {
     String deploymentId = await(engine.deployments().get(deploymentOf(request))).id();
     Routine routine = changed(blank, body);
     String id = CloudifyConventions.newId(request.id());
+    Arguments parameters = Arguments.ofTexts(routine.parameters());
+    ExecutionLimits limits = LimitFields.of(argumentsIn(body));
     return ExecutionRoutes.starting(
         () ->
             await(
                 request
                     .on(engine)
                     .schedules()
-                    .create(deploymentId, id, routine, request.who().name())));
+                    .createWithLimits(
+                        deploymentId, id, routine, parameters, limits, request.who().name())));
   }
 
   private ScheduleInfo change(ApiRequest request) {
     ScheduleInfo was = find(request);
     Routine routine = changed(was.routine(), request.body());
+    ExecutionLimits limits = LimitFields.over(limitsOf(was), argumentsIn(request.body()));
     return ExecutionRoutes.starting(
-        () -> await(request.on(engine).schedules().update(was.deploymentId(), was.id(), routine)));
+        () ->
+            await(
+                request
+                    .on(engine)
+                    .schedules()
+                    .updateWithLimits(was.deploymentId(), was.id(), routine, limits)));
   }
 
   private static Routine changed(Routine was, RequestFields body) {
-    var arguments = new RequestFields(body.object("execution_arguments").orElse(Value.Dict.EMPTY));
+    RequestFields arguments = argumentsIn(body);
     arguments.refuse("dry_run", "is_dry_run");
     return new Routine(
         body.text("workflow_id").orElse(was.workflowId()),

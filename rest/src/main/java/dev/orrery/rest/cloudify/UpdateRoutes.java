@@ -6,12 +6,14 @@ import static dev.orrery.rest.support.Futures.await;
 import dev.orrery.api.Accepted;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.update.PlanChange;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.api.update.UpdateSettings;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.rest.access.Role;
@@ -114,12 +116,15 @@ final class UpdateRoutes {
                 .flatMap(
                     id -> Futures.find(engine.executions().list(id)).orElse(List.of()).stream());
     return executions
-        .filter(JournaledUpdates::isUpdate)
-        .map(
+        .filter(each -> each.workflowId().equals("update"))
+        .flatMap(
             each ->
                 updates
                     .get(each.deploymentId() + "-" + each.id())
-                    .orElseGet(() -> journaled.of(each)));
+                    .or(
+                        () ->
+                            Optional.of(each).filter(JournaledUpdates::isUpdate).map(journaled::of))
+                    .stream());
   }
 
   private Update find(ApiRequest request) {
@@ -163,7 +168,12 @@ final class UpdateRoutes {
     if (body.isOn("preview")) {
       return of(accepted(engine.deployments().previewUpdate(wanted)), Optional.empty(), request);
     }
-    StartedUpdate started = accepted(request.on(engine).deployments().update(wanted));
+    ExecutionLimits limits = LimitFields.of(body);
+    wanted = limits.taskRetries().map(wanted::withTaskRetries).orElse(wanted);
+    wanted = limits.taskRetryInterval().map(wanted::withTaskRetryInterval).orElse(wanted);
+    UpdateSettings settings = UpdateSettings.DEFAULT.withQueue(body.isOn("queue"));
+    settings = limits.timeLimit().map(settings::withTimeLimit).orElse(settings);
+    StartedUpdate started = accepted(request.on(engine).deployments().updateWith(wanted, settings));
     Update update = of(started.preview(), Optional.of(started.execution().id()), request);
     updates.add(update);
     return update;

@@ -5,6 +5,7 @@ import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Cluster;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.schedule.ScheduleInfo;
@@ -12,6 +13,9 @@ import dev.orrery.api.schedule.Timing;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -91,6 +95,27 @@ public final class JsonViews {
         .optional("problem", ScheduleInfo::problem)
         .time("created_at", ScheduleInfo::createdAt)
         .text("created_by", ScheduleInfo::createdBy);
+  }
+
+  /** Times are in seconds. */
+  public static FieldTable<ExecutionLimits> limits() {
+    return new FieldTable<ExecutionLimits>()
+        .value("time_limit", each -> secondsOf(each.timeLimit()))
+        .value(
+            "task_retries",
+            each ->
+                each.taskRetries()
+                    .<Value>map(count -> Value.of(count.longValue()))
+                    .orElse(Value.none()))
+        .value("task_retry_interval", each -> secondsOf(each.taskRetryInterval()));
+  }
+
+  private static Value secondsOf(Optional<Duration> span) {
+    return span.map(
+            each ->
+                ValueJson.parse(
+                    BigDecimal.valueOf(each.toMillis(), 3).stripTrailingZeros().toPlainString()))
+        .orElse(Value.none());
   }
 
   /** What Cloudify calls a schedule's rule. */

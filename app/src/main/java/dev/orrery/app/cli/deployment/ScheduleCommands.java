@@ -1,10 +1,12 @@
 package dev.orrery.app.cli.deployment;
 
 import dev.orrery.api.Arguments;
+import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.api.schedule.Timing;
+import dev.orrery.app.cli.options.LimitOptions;
 import dev.orrery.app.cli.options.ParametersOption;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,7 +60,16 @@ final class ScheduleCommands {
         schedule.next().map(time -> "; it is next due at " + FieldTable.timeOf(time)).orElse("");
     session
         .results()
-        .changed(done + " schedule " + schedule.id() + next, JsonViews.schedule().of(schedule));
+        .changed(done + " schedule " + schedule.id() + next, view(session).of(schedule));
+  }
+
+  /** Only JSON shows the limits, each of which takes a call. */
+  private static FieldTable<ScheduleInfo> view(CliSession session) {
+    Function<ScheduleInfo, ExecutionLimits> limits =
+        each -> session.await(session.engine().schedules().limits(each.deploymentId(), each.id()));
+    return session.results().json()
+        ? JsonViews.schedule().value("limits", each -> JsonViews.limits().of(limits.apply(each)))
+        : JsonViews.schedule();
   }
 
   @Command(
@@ -129,6 +141,7 @@ final class ScheduleCommands {
     boolean stopOnFail;
 
     @Mixin ParametersOption parameters;
+    @Mixin LimitOptions limits;
 
     @Override
     public void run(CliSession session) {
@@ -151,7 +164,8 @@ final class ScheduleCommands {
       Schedules schedules = session.engine().schedules();
       report(
           "Created",
-          schedules.create(deployment, name.orElse(workflow), routine, given, session.user()),
+          schedules.createWithLimits(
+              deployment, name.orElse(workflow), routine, given, limits.read(), session.user()),
           session);
       if (!session.isRemote()) {
         session.terminal().note("Schedules fire only while 'serve' runs on this data folder.");
@@ -175,7 +189,7 @@ final class ScheduleCommands {
           .results()
           .table(
               schedules,
-              JsonViews.schedule()::of,
+              view(session)::of,
               "id",
               "deployment_id",
               "workflow_id",

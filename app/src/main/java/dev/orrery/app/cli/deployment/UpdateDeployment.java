@@ -3,10 +3,12 @@ package dev.orrery.app.cli.deployment;
 import dev.orrery.api.Accepted;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.api.update.UpdateSettings;
 import dev.orrery.app.cli.options.InputsOption;
 import dev.orrery.app.cli.options.MainFileOption;
 import dev.orrery.app.cli.options.RunOptions;
@@ -56,6 +58,9 @@ final class UpdateDeployment implements CliCommand {
   @Option(names = "--preview", description = "Only show what would be done, and why.")
   boolean preview;
 
+  @Option(names = "--queue", description = "Wait for the deployment's other executions first.")
+  boolean queue;
+
   @Mixin MainFileOption mainFile;
   @Mixin InputsOption inputs;
   @Mixin UpdateOptions switches;
@@ -85,6 +90,11 @@ final class UpdateDeployment implements CliCommand {
     }
   }
 
+  private UpdateSettings settings() {
+    UpdateSettings settings = UpdateSettings.DEFAULT.withQueue(queue);
+    return options.timeLimit().map(settings::withTimeLimit).orElse(settings);
+  }
+
   private void send(CliSession session, UpdateRequest request, UnaryOperator<Diagnostics> located) {
     Deployments deployments = session.engine().deployments();
     if (preview) {
@@ -95,16 +105,23 @@ final class UpdateDeployment implements CliCommand {
     }
     var unused = session.engine().warmUp();
     ExecutionFollower follower = new ExecutionFollower(session);
-    follower.requireIdle(id);
+
     AtomicReference<UpdatePreview> announced = new AtomicReference<>();
     ExecutionInfo ended =
         follower.run(
             id,
             () -> {
-              Accepted<StartedUpdate> started = session.awaitFully(deployments.update(request));
+              Accepted<StartedUpdate> started =
+                  session.awaitFully(deployments.updateWith(request, settings()));
               session.warn(located.apply(started.warnings()));
               announced.set(started.value().preview());
               session.terminal().note(PreviewText.of(started.value().preview()) + "\n");
+              if (queue && started.value().execution().status() == ExecutionStatus.QUEUED) {
+                session
+                    .terminal()
+                    .note(
+                        "The update is queued. Its steps are worked out again when its turn comes.");
+              }
               return CompletableFuture.completedStage(started.value().execution());
             });
     if (session.results().json()) {

@@ -2,47 +2,29 @@ package dev.orrery.app.cli.options;
 
 import com.typesafe.config.Config;
 import dev.orrery.api.Arguments;
+import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.cli.session.CommandFailure;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** The options of every command that starts an execution. */
 public final class RunOptions {
   private static final String RETRIES = "orrery.operations.retries";
   private static final String INTERVAL = "orrery.operations.retry-interval";
-  private static final Duration LONGEST_INTERVAL = Duration.ofDays(30);
 
-  @Option(
-      names = "--task-retries",
-      paramLabel = "N",
-      description = "How often to retry a failed operation; -1 for no limit (default: 5).")
-  Optional<Integer> retries = Optional.empty();
-
-  @Option(
-      names = "--task-retry-interval",
-      paramLabel = "SECONDS",
-      description = "The pause before a retry (default: 1).")
-  Optional<Double> interval = Optional.empty();
+  @Mixin LimitOptions limits;
 
   @Mixin ConcurrencyOption concurrency;
 
   /** Checks the options and prepares the session, before its engine opens. */
   public void applyTo(CliSession session) {
-    if (retries.filter(count -> count < -1).isPresent()) {
-      throw CommandFailure.usage("--task-retries must be 0 or more, or -1 for no limit");
-    }
-    long longest = LONGEST_INTERVAL.toSeconds();
-    if (!interval.map(seconds -> seconds >= 0 && seconds <= longest).orElse(true)) {
-      throw CommandFailure.usage("--task-retry-interval must be from 0 to " + longest + " seconds");
-    }
-    retries.ifPresent(count -> session.set(RETRIES, count));
-    pause().ifPresent(pause -> session.set(INTERVAL, pause));
+    ExecutionLimits given = limits.read();
+    given.taskRetries().ifPresent(count -> session.set(RETRIES, count));
+    given.taskRetryInterval().ifPresent(pause -> session.set(INTERVAL, pause));
     concurrency.applyTo(session);
     session.expectWork();
   }
@@ -50,7 +32,9 @@ public final class RunOptions {
   public ExecutionRequest request(
       CliSession session, String deployment, String workflow, Arguments given) {
     ExecutionRequest request =
-        ExecutionRequest.of(deployment, workflow, session.user()).withParameters(given);
+        ExecutionRequest.of(deployment, workflow, session.user())
+            .withParameters(given)
+            .withLimits(limits.read());
     return withRetries(
         request,
         session,
@@ -77,7 +61,7 @@ public final class RunOptions {
         : limited;
   }
 
-  private Optional<Duration> pause() {
-    return interval.map(seconds -> Duration.ofMillis(Math.round(seconds * 1000)));
+  public Optional<Duration> timeLimit() {
+    return limits.read().timeLimit();
   }
 }

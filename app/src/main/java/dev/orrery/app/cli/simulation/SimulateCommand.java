@@ -99,6 +99,10 @@ public final class SimulateCommand implements CliCommand {
     if (runs.filter(count -> count < 1).isPresent()) {
       throw CommandFailure.usage("--runs must be 1 or more");
     }
+    if (options.timeLimit().isPresent()) {
+      throw CommandFailure.usage(
+          "simulate takes no --time-limit: it shows how long the workflow takes");
+    }
     options.applyTo(session);
     Arguments given = inputs.assignments().read(session);
     if (deployment.isPresent()) {

@@ -39,6 +39,7 @@ record CallerParameters(AuthenticatedUser who) {
             .withForce(sent.force());
     own = sent.taskRetries().map(own::withTaskRetries).orElse(own);
     own = sent.taskRetryInterval().map(own::withTaskRetryInterval).orElse(own);
+    own = sent.timeLimit().map(own::withTimeLimit).orElse(own);
     return sent.idempotencyKey().map(own::withIdempotencyKey).orElse(own);
   }
 }

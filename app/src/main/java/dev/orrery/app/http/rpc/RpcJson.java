@@ -27,6 +27,7 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.audit.Moment;
+import dev.orrery.api.update.UpdateSettings;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.StoredPlans;
 import dev.orrery.dsl.api.bundle.Bundle;
@@ -66,6 +67,7 @@ final class RpcJson {
           .addMixIn(Arguments.class, ByFields.class)
           .addMixIn(DeploymentRequest.class, ByFields.class)
           .addMixIn(ExecutionRequest.class, ByFields.class)
+          .addMixIn(UpdateSettings.class, ByFields.class)
           .setVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
           .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
           .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);

@@ -35,6 +35,10 @@ public record RpcMethod(
     R apply(A a, B b, C c, D d, E e);
   }
 
+  interface Function6<A, B, C, D, E, F, R> {
+    R apply(A a, B b, C c, D d, E e, F f);
+  }
+
   static RpcMethod call(Role role, String name, Supplier<?> handler) {
     return new RpcMethod(role, name, List.of(), false, in -> handler.get());
   }
@@ -95,6 +99,25 @@ public record RpcMethod(
         List.of(a, b, c, d, e),
         false,
         in -> handler.apply(a.read(in), b.read(in), c.read(in), d.read(in), e.read(in)));
+  }
+
+  static <A, B, C, D, E, F> RpcMethod call(
+      Role role,
+      String name,
+      RpcParameter<A> a,
+      RpcParameter<B> b,
+      RpcParameter<C> c,
+      RpcParameter<D> d,
+      RpcParameter<E> e,
+      RpcParameter<F> f,
+      Function6<A, B, C, D, E, F, ?> handler) {
+    return new RpcMethod(
+        role,
+        name,
+        List.of(a, b, c, d, e, f),
+        false,
+        in ->
+            handler.apply(a.read(in), b.read(in), c.read(in), d.read(in), e.read(in), f.read(in)));
   }
 
   CompletionStage<?> run(RpcParameter.Source arguments) throws IOException {

@@ -16,6 +16,7 @@ import dev.orrery.api.Cancellation;
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Label;
 import dev.orrery.api.Orrery;
@@ -35,6 +36,7 @@ import dev.orrery.api.notification.WebhookRequest;
 import dev.orrery.api.notification.Webhooks;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.Schedules;
+import dev.orrery.api.update.UpdateSettings;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.value.Value;
@@ -68,6 +70,8 @@ public record RpcMethods(
   private static final RpcParameter<List<Label>> LABELS = listOf(Label.class);
   private static final RpcParameter<Arguments> VALUES = sentAs(Arguments.class);
   private static final RpcParameter<Routine> ROUTINE = sentAs(Routine.class);
+  private static final RpcParameter<ExecutionLimits> LIMITS = sentAs(ExecutionLimits.class);
+  private static final RpcParameter<UpdateSettings> SETTINGS = sentAs(UpdateSettings.class);
   private static final RpcParameter<Moment> MOMENT = sentAs(Moment.class);
 
   /** The calls of any server. */
@@ -96,6 +100,13 @@ public record RpcMethods(
     RpcParameter<CommandEnvironment> environment = sentAs(CommandEnvironment.class);
     return List.of(
         call(OPERATOR, "deployments/update", caller().update(), environment, deployments::update),
+        call(
+            OPERATOR,
+            "deployments/updateWith",
+            caller().update(),
+            SETTINGS,
+            environment,
+            deployments::updateWith),
         call(OPERATOR, "executions/start", caller().execution(), environment, executions::start),
         call(OPERATOR, "executions/drive", TEXT, environment, executions::drive).waiting(),
         call(
@@ -149,6 +160,7 @@ public record RpcMethods(
             all::replaceLabels),
         call(OPERATOR, "deployments/previewUpdate", caller().update(), all::previewUpdate),
         call(OPERATOR, "deployments/update", caller().update(), all::update),
+        call(OPERATOR, "deployments/updateWith", caller().update(), SETTINGS, all::updateWith),
         call(OPERATOR, "deployments/edit", caller().edit(), all::edit),
         call(OPERATOR, "deployments/delete", TEXT, FLAG, caller().name(), all::delete),
         call(
@@ -207,6 +219,25 @@ public record RpcMethods(
             caller().name(),
             all::create),
         call(OPERATOR, "schedules/update", TEXT, TEXT, ROUTINE, all::update),
+        call(VIEWER, "schedules/limits", TEXT, TEXT, all::limits),
+        call(
+            OPERATOR,
+            "schedules/createWithLimits",
+            TEXT,
+            TEXT,
+            ROUTINE,
+            VALUES,
+            LIMITS,
+            caller().name(),
+            all::createWithLimits),
+        call(
+            OPERATOR,
+            "schedules/updateWithLimits",
+            TEXT,
+            TEXT,
+            ROUTINE,
+            LIMITS,
+            all::updateWithLimits),
         call(OPERATOR, "schedules/delete", TEXT, TEXT, all::delete));
   }
 

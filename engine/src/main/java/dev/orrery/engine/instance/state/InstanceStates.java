@@ -24,6 +24,9 @@ public final class InstanceStates implements RuntimeFacts {
   /** By instance, the ends whose readers wait until its attempt's changes are settled. */
   private final Map<String, List<String>> unsettled = new ConcurrentHashMap<>();
 
+  /** By instance, its progress in an execution that others have since followed. */
+  private final Map<String, Map<SegmentId, SegmentProgress>> recalled = new ConcurrentHashMap<>();
+
   public InstanceStates(Map<String, Versioned<Instance>> replayed) {
     instances = new ConcurrentHashMap<>(replayed);
     replayed.forEach((id, versioned) -> noteProposal(id, versioned.state()));
@@ -35,6 +38,17 @@ public final class InstanceStates implements RuntimeFacts {
 
   public Versioned<Instance> versioned(String instanceId) {
     return instances.getOrDefault(instanceId, UNTOUCHED);
+  }
+
+  /** How far an instance has come in a segment, whether it remembers that or it was recalled. */
+  public SegmentProgress progressOf(String instanceId, SegmentId segment) {
+    SegmentProgress earlier =
+        recalled.getOrDefault(instanceId, Map.of()).getOrDefault(segment, SegmentProgress.NONE);
+    return of(instanceId).progress().getOrDefault(segment, earlier);
+  }
+
+  public void recall(String instanceId, SegmentId segment, SegmentProgress progress) {
+    recalled.computeIfAbsent(instanceId, any -> new ConcurrentHashMap<>()).put(segment, progress);
   }
 
   /** The entries as they are now. */

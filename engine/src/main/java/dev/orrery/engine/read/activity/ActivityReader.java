@@ -37,6 +37,14 @@ public final class ActivityReader {
   private final Deque<Entry> pending = new ArrayDeque<>();
 
   private Optional<String> unreadLog = Optional.empty();
+  private Optional<String> running = Optional.empty();
+
+  /** The position that the unread log is read from. */
+  private long logFrom;
+
+  /** The position at which the execution that is set aside gave way to housekeeping. */
+  private long setAsideAt;
+
   private boolean foundAny;
 
   /** An event in words. */
@@ -99,7 +107,7 @@ public final class ActivityReader {
   /** Says whether there was any activity. */
   private boolean readAll() {
     tail.replay(replay, this::add);
-    flush();
+    flush(Long.MAX_VALUE);
     return foundAny;
   }
 
@@ -111,9 +119,16 @@ public final class ActivityReader {
     }
     Activity activity = EventMessages.describe(entry, replay);
     Optional<String> executionId = activity.executionId();
-    if (entry.event() instanceof DeploymentEvent.ExecutionStarted) {
-      flush();
+    if (entry.event() instanceof DeploymentEvent event
+        && event.begins().isPresent()
+        && !executionId.equals(running)) {
+      // A resume may add to the log of the one that is set aside, and those lines belong there.
+      boolean givesWay = running.flatMap(replay.deployment()::remembered).isPresent();
+      setAsideAt = givesWay ? entry.row().position() : setAsideAt;
+      flush(givesWay ? setAsideAt : Long.MAX_VALUE);
+      running = executionId;
       unreadLog = wanted.test(executionId) ? executionId : Optional.empty();
+      logFrom = event instanceof DeploymentEvent.ExecutionResumed ? setAsideAt : 0;
     }
     if (wanted.test(executionId)) {
       pending.add(new Entry(activity, entry.row().position()));
@@ -121,16 +136,22 @@ public final class ActivityReader {
     }
   }
 
-  private void flush() {
-    unreadLog.ifPresent(id -> logs.read(id, this::insert));
+  private void flush(long before) {
+    unreadLog.ifPresent(
+        id ->
+            logs.read(
+                id,
+                (line, after) -> {
+                  if (after >= logFrom && after < before && after <= horizon) {
+                    insert(line, after);
+                  }
+                }));
     pending.forEach(entry -> reader.accept(entry.activity()));
     pending.clear();
   }
 
   private void insert(LogLine line, long after) {
-    if (after > horizon) {
-      return;
-    }
+
     while (!pending.isEmpty() && pending.getFirst().position() <= after) {
       reader.accept(pending.removeFirst().activity());
     }

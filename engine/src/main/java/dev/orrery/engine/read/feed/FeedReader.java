@@ -15,10 +15,12 @@ import dev.orrery.spi.storage.Journal;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.SealedAct;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One consumer's place in the journal. A row names neither its deployment nor its execution, so the
@@ -28,6 +30,7 @@ public final class FeedReader {
   private static final int REMEMBERED_DEPLOYMENTS = 4_096;
   private static final String CREATED = EventCodec.nameOf(DeploymentEvent.DeploymentCreated.class);
   private static final String STARTED = EventCodec.nameOf(DeploymentEvent.ExecutionStarted.class);
+  private static final String RESUMED = EventCodec.nameOf(DeploymentEvent.ExecutionResumed.class);
   private static final String ARCHIVED = EventCodec.nameOf(DeploymentEvent.HistoryArchived.class);
 
   /** An execution's names, without its parameters, which may be large. */
@@ -85,8 +88,8 @@ public final class FeedReader {
     JournalEntry entry = JournalEntry.read(row);
     if (entry.event() instanceof DeploymentEvent.DeploymentCreated created) {
       deployments.put(key, created.deploymentId());
-    } else if (entry.event() instanceof DeploymentEvent.ExecutionStarted started) {
-      executions.put(key, ExecutionNames.of(started.order()));
+    } else if (entry.event() instanceof DeploymentEvent event) {
+      event.begins().ifPresent(order -> executions.put(key, ExecutionNames.of(order)));
     }
     Optional<String> deployment = deploymentOf(key);
     Optional<ExecutionNames> execution = Optional.empty();
@@ -134,16 +137,17 @@ public final class FeedReader {
   private Optional<ExecutionNames> executionAt(String key, long at) {
     Optional<ExecutionNames> execution =
         Optional.ofNullable(executions.get(key))
-            .or(
-                () ->
-                    journal
-                        .lastBefore(at, key, STARTED)
-                        .map(
-                            row ->
-                                (DeploymentEvent.ExecutionStarted) JournalEntry.read(row).event())
-                        .map(started -> ExecutionNames.of(started.order())));
+            .or(() -> lastBegunBefore(at, key).map(ExecutionNames::of));
     execution.ifPresent(found -> executions.put(key, found));
     return execution;
+  }
+
+  private Optional<ExecutionSpec> lastBegunBefore(long at, String key) {
+    return Stream.of(STARTED, RESUMED)
+        .flatMap(type -> journal.lastBefore(at, key, type).stream())
+        .sorted(Comparator.comparingLong(JournalRow::position).reversed())
+        .flatMap(row -> ((DeploymentEvent) JournalEntry.read(row).event()).begins().stream())
+        .findFirst();
   }
 
   /** Whether a purge or an archive has begun to take the row, which the feed will announce. */

@@ -1,6 +1,7 @@
 package dev.orrery.engine.read.replay;
 
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.instance.state.Instance;
 import dev.orrery.engine.store.journal.Versioned;
 import java.util.HashMap;
@@ -31,17 +32,16 @@ record ReplaySnapshot(Deployment deployment, Map<String, Versioned<Instance>> in
   }
 
   /**
-   * Without the instances that are gone for good, which years of scaling would pile up. Those of
-   * the latest execution stay, for its resume.
+   * Without the instances that are gone for good, which years of scaling would pile up. Those of an
+   * execution that may be resumed stay.
    */
   ReplaySnapshot keeping(Predicate<String> inTopology) {
+    int oldest = deployment.remembered().mapToInt(Execution::number).min().orElse(0);
     Map<String, Versioned<Instance>> kept = new HashMap<>();
     instances.forEach(
         (id, each) -> {
           Instance instance = each.state();
-          if (instance.state().isLive()
-              || instance.execution() == deployment.executions()
-              || inTopology.test(id)) {
+          if (instance.state().isLive() || instance.execution() >= oldest || inTopology.test(id)) {
             kept.put(id, each);
           }
         });

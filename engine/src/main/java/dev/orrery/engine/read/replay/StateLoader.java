@@ -3,7 +3,9 @@ package dev.orrery.engine.read.replay;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.instance.state.InstanceStates;
+import dev.orrery.engine.instance.state.SegmentId;
 import dev.orrery.engine.read.replay.SnapshotCache.Recent;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.journal.StreamNames;
@@ -91,6 +93,40 @@ public final class StateLoader {
       unknown.stream()
           .filter(id -> start.instance(id).version() > 0)
           .forEach(id -> states.publish(id, start.instance(id)));
+    }
+  }
+
+  /**
+   * Adds the instances' progress in an execution that housekeeping has followed. An instance
+   * remembers one execution only, so this replays the journal from before that one.
+   */
+  public void recallProgress(Execution execution, Deployment deployment, InstanceStates states) {
+    int number = execution.number();
+    if (number == deployment.executions()) {
+      return;
+    }
+    Predicate<EventsAfterSnapshot> recall =
+        tail -> {
+          DeploymentReplay replay = tail.begin();
+          if (replay.deployment().executions() >= number) {
+            return false;
+          }
+          tail.replay(
+              replay,
+              entry -> {
+                if (entry instanceof JournalEntry.OfInstance own
+                    && own.event().step().execution() == number) {
+                  SegmentId segment = own.event().step().segmentId();
+                  states.recall(
+                      own.instanceId(),
+                      segment,
+                      replay.instance(own.instanceId()).progressIn(segment));
+                }
+              });
+          return true;
+        };
+    if (!ArchivedMeanwhile.retrying(() -> reachBack(deployment.id(), recall))) {
+      throw startOf(deployment.id()).archived(execution.id());
     }
   }
 

@@ -22,6 +22,7 @@ import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.health.Heal;
 import dev.orrery.engine.workflow.operate.EditInstance;
 import dev.orrery.engine.workflow.update.Update;
+import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.Workflow;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -53,8 +54,23 @@ public final class WorkflowRegistry {
     this.plugins = plugins;
   }
 
-  /** A workflow, with its parameters checked and completed. */
-  public record Resolved(WorkflowImplementation implementation, Value.Dict parameters) {}
+  /**
+   * A workflow, with its parameters checked and completed.
+   *
+   * @param blueprint what an update's blueprint id stands for, if that is settled
+   */
+  public record Resolved(
+      WorkflowImplementation implementation,
+      Value.Dict parameters,
+      Optional<BlueprintVersion> blueprint) {
+    public Resolved(WorkflowImplementation implementation, Value.Dict parameters) {
+      this(implementation, parameters, Optional.empty());
+    }
+
+    public Resolved of(BlueprintVersion version) {
+      return new Resolved(implementation, parameters, Optional.of(version));
+    }
+  }
 
   /**
    * What a request means for a plan.

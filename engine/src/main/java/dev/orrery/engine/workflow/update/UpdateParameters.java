@@ -96,6 +96,11 @@ public record UpdateParameters(
         given.maxUnavailable());
   }
 
+  /** The uploaded blueprint that the workflow's parameters name, if any. */
+  public static Optional<String> blueprintIdIn(Value.Dict parameters) {
+    return parameters.get(BLUEPRINT).filter(Value::truthy).map(Value::display);
+  }
+
   /** The workflow's parameters for an update to that plan. */
   public Arguments toParameters(Plan plan) {
     Arguments parameters =

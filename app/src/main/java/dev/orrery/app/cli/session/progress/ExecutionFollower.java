@@ -1,5 +1,6 @@
 package dev.orrery.app.cli.session.progress;
 
+
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
@@ -24,18 +25,7 @@ public record ExecutionFollower(CliSession session) {
   }
 
   public ExecutionInfo start(ExecutionRequest request) {
-    if (!request.queue()) {
-      requireIdle(request.deploymentId());
-    }
     return run(request.deploymentId(), () -> executions().start(request));
-  }
-
-  /** Ends the command if an execution of the deployment is running, or was cut off. */
-  public void requireIdle(String deploymentId) {
-    List<ExecutionInfo> cutOff = unfinished(deploymentId);
-    if (!cutOff.isEmpty()) {
-      throw blockedBy(cutOff.get(0));
-    }
   }
 
   /** Makes a request, and says how to go on if an unfinished execution is why it is refused. */
@@ -43,16 +33,24 @@ public record ExecutionFollower(CliSession session) {
     try {
       return request.get();
     } catch (Refusal e) {
-      if (e.reason() == Refusal.Reason.BUSY) {
-        requireIdle(deploymentId);
+      if (e.reason() != Refusal.Reason.BUSY) {
+        throw e;
       }
-      throw e;
+      // Of several, the engine names the one that is in the way.
+      throw unfinished(deploymentId).stream()
+          .filter(open -> String.valueOf(e.getMessage()).contains(open.id()))
+          .findFirst()
+          .<RuntimeException>map(this::blockedBy)
+          .orElse(e);
     }
   }
 
   /** Follows the execution that a call starts or resumes. */
   public ExecutionInfo run(String deploymentId, Supplier<CompletionStage<ExecutionInfo>> call) {
-    return finish(List.of(deploymentId), () -> List.of(session.awaitFully(call.get()))).get(0);
+    return finish(
+            List.of(deploymentId),
+            () -> List.of(unlessBusy(deploymentId, () -> session.awaitFully(call.get()))))
+        .get(0);
   }
 
   public ExecutionInfo resume(ExecutionInfo cutOff) {
