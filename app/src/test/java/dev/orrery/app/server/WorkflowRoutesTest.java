@@ -116,7 +116,10 @@ class WorkflowRoutesTest extends WithServer {
     client.send("PUT secrets/gone", "{'value': 'for now'}").is(200);
     client.upload("needy", ShopBlueprint.archive(node), "{}").is(201);
     client.send("PUT deployments/x", "{'blueprint_id': 'needy', 'inputs': {'gate': 'a'}}").is(201);
-    client.send("DELETE secrets/gone").is(204);
+    client.send("DELETE secrets/gone").refused(409, "conflict_error");
+    assertThat(client.send("GET secrets/gone/users").is(200).at("/items/0/node_ids/0").asText())
+        .isEqualTo("needy");
+    client.send("DELETE secrets/gone?force=true").is(204);
 
     client
         .send("POST executions", "{'deployment_id': 'x', 'workflow_id': 'install'}")
