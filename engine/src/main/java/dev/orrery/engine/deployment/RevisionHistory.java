@@ -4,6 +4,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.update.RevisionInfo.Result;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.store.content.PlanRevision;
+import dev.orrery.engine.workflow.UpdateTerms;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,12 +16,6 @@ import java.util.function.Predicate;
  * of any release has them.
  */
 public record RevisionHistory(List<NumberedRevision> all) {
-
-  /** The phase in which a failed update goes back by itself. */
-  private static final String ROLL_BACK = "roll back";
-
-  /** The parameter of an update that is asked to go back. */
-  private static final String TO_REVISION = "to_revision";
 
   static final RevisionHistory NONE = new RevisionHistory(List.of());
 
@@ -90,7 +85,7 @@ public record RevisionHistory(List<NumberedRevision> all) {
       return following(execution);
     }
     ExecutionSpec spec = execution.spec();
-    boolean rollsBack = phase.name().equals(ROLL_BACK);
+    boolean rollsBack = phase.name().equals(UpdateTerms.ROLL_BACK);
     Optional<Integer> restores =
         rollsBack
             ? latest(
@@ -109,7 +104,8 @@ public record RevisionHistory(List<NumberedRevision> all) {
   }
 
   private static Optional<Integer> askedFor(ExecutionSpec spec) {
-    return spec.parameters().get(TO_REVISION).orElse(Value.none()) instanceof Value.Int number
+    return spec.parameters().get(UpdateTerms.TO_REVISION).orElse(Value.none())
+            instanceof Value.Int number
         ? Optional.of(number.value().intValue())
         : Optional.empty();
   }
@@ -126,14 +122,29 @@ public record RevisionHistory(List<NumberedRevision> all) {
 
   private static Result outcomeOf(Execution execution) {
     return switch (execution.status()) {
-      case TERMINATED -> {
-        InstanceCounts counts = execution.result().orElseThrow().census();
-        yield counts.live() == 0 && counts.instances() > 0 ? Result.NOT_APPLIED : Result.SUCCEEDED;
-      }
-      case FAILED -> Result.FAILED;
+      case TERMINATED -> outcomeOfSuccess(execution);
+      case FAILED -> hasRolledBack(execution) ? outcomeOfSuccess(execution) : Result.FAILED;
       case CANCELLED -> Result.CANCELLED;
       default -> Result.IN_PROGRESS;
     };
+  }
+
+  private static Result outcomeOfSuccess(Execution execution) {
+    InstanceCounts counts = execution.result().orElseThrow().census();
+    return counts.live() == 0 && counts.instances() > 0 ? Result.NOT_APPLIED : Result.SUCCEEDED;
+  }
+
+  /** Such an execution fails, though the revision that it has restored is in effect. */
+  private static boolean hasRolledBack(Execution execution) {
+    return execution.phases().stream()
+            .anyMatch(
+                phase ->
+                    phase.name().equals(UpdateTerms.ROLL_BACK) && phase.blueprint().isPresent())
+        && execution
+            .result()
+            .flatMap(ExecutionResult::error)
+            .filter(UpdateTerms::saysRolledBack)
+            .isPresent();
   }
 
   private RevisionHistory adding(

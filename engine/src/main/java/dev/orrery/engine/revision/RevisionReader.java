@@ -111,7 +111,7 @@ public record RevisionReader(
     if (number != current && CurrentInstances.saysOutdated(instance.systemProperties())) {
       reasons.add("revision %d defines it otherwise".formatted(current));
     } else if (PendingInstanceWork.saysUnfinished(instance.systemProperties())) {
-      reasons.add("an update has not finished on it");
+      reasons.add("an update has left work to do on it");
     }
     changedSecrets.ifPresent(reasons::add);
     return new InstanceRevision(

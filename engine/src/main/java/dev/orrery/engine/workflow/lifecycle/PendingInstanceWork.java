@@ -97,14 +97,9 @@ public final class PendingInstanceWork {
         : Optional.empty();
   }
 
-  /**
-   * Whether these system properties note an update in place, or a reinstall, that is still owed.
-   */
+  /** Whether these system properties note work that an update still owes a live instance. */
   public static boolean saysUnfinished(Value.Dict systemProperties) {
-    return systemProperties
-        .get(WORK)
-        .filter(noted -> !noted.equals(Work.INSTALL.label()))
-        .isPresent();
+    return systemProperties.get(WORK).isPresent() || systemProperties.get(INPUTS).isPresent();
   }
 
   public boolean owes(NodeInstance instance, Work work) {

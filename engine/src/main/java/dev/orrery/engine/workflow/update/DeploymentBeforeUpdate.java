@@ -42,6 +42,12 @@ public record DeploymentBeforeUpdate(
     return instances.earlierLayouts().apply(numbered.apply(revisionNumber)).topology();
   }
 
+  /** Going back cannot restore a secret, so it has no business with those that changed. */
+  DeploymentBeforeUpdate withoutChangedSecrets() {
+    return new DeploymentBeforeUpdate(
+        instances, revision, facts, secrecy, ChangedSecrets.NONE, numbered);
+  }
+
   StateLookup states() {
     return instances.states();
   }

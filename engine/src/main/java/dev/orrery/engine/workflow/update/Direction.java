@@ -1,5 +1,6 @@
 package dev.orrery.engine.workflow.update;
 
+import dev.orrery.engine.workflow.UpdateTerms;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -10,7 +11,7 @@ enum Direction {
   FORWARD,
   BACK;
 
-  private static final String READOPTION = "roll back";
+  private static final String READOPTION = UpdateTerms.ROLL_BACK;
   private static final String PREFIX = "back_";
 
   static Direction of(PhaseResult phase) {

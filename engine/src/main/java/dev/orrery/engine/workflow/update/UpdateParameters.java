@@ -13,6 +13,7 @@ import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.FailurePolicy;
+import dev.orrery.engine.workflow.UpdateTerms;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -37,7 +38,7 @@ public record UpdateParameters(
 
   static final String PREVIEW = "preview";
   private static final String BLUEPRINT = "blueprint_id";
-  private static final String TO_REVISION = "to_revision";
+  private static final String TO_REVISION = UpdateTerms.TO_REVISION;
   private static final String INPUTS = "inputs";
   private static final String REINSTALL = "reinstall_list";
   private static final String WORKFLOW = "workflow_id";

@@ -5,6 +5,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.workflow.BuiltInWorkflowContext;
+import dev.orrery.engine.workflow.UpdateTerms;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
@@ -64,7 +65,9 @@ final class UpdateRollback {
   private Next.Phase leaving(Optional<UpdatePhase> done) {
     PlanTransition transition =
         PlanTransition.backTo(
-            DeploymentBeforeUpdate.of(context), context.layoutOf(origin), options);
+            DeploymentBeforeUpdate.of(context).withoutChangedSecrets(),
+            context.layoutOf(origin),
+            options);
     return transition.phaseAfter(done).orElseGet(() -> readoption(transition));
   }
 
@@ -79,10 +82,6 @@ final class UpdateRollback {
     List<OperationFailure> failures = new ArrayList<>(forward.get(forward.size() - 1).failures());
     failures.addAll(back.failures());
     String cause = Direction.BACK.phasesOf(context).get(0).memo().display();
-    String outcome =
-        back.error()
-            .map(why -> "rolling back failed too: " + why)
-            .orElse("rolled back to the blueprint and inputs from before the update");
-    return new Next.End(Optional.of(cause + "; " + outcome), failures);
+    return new Next.End(Optional.of(UpdateTerms.errorAfterRollback(cause, back.error())), failures);
   }
 }

@@ -42,7 +42,8 @@ class ChangedSecretTest {
     return UpdateBlueprints.of("db Plain 1")
         .replace(
             "test." + operation + "\n",
-            "{implementation: test.%s, inputs: {word: %s}}\n".formatted(operation, READ));
+            "{implementation: test.%s, inputs: {word: {default: %s}}}\n"
+                .formatted(operation, READ));
   }
 
   private void change(int a, int b) {
@@ -78,8 +79,7 @@ class ChangedSecretTest {
       assertThat(staleNodes()).isEmpty();
       assertThat(updates.finish(UpdateFixture.same())).isEmpty();
     }
-    assertThat(fixture.await(orrery -> orrery.deployments().revisions(EngineFixture.ID)))
-        .hasSize(1);
+    assertThat(updates.history()).hasSize(1);
     fixture.assertVerifies();
   }
 
@@ -161,12 +161,25 @@ class ChangedSecretTest {
   }
 
   @Test
-  void anOperationThatSetsTheSecretDoesNotMakeItsOwnInstanceStale() {
-    fixture.deploy(folder, reading("db Plain 0"));
-    fixture.taking("start", Duration.ofMinutes(1));
-    String running = fixture.startUntil("install", "db.start");
-    fixture.await(orrery -> orrery.secrets().update("word", "generated", false));
+  void anAttemptThatIsRunningHasTheOldValue() {
+    fixture.deploy(folder, readingIn("create"));
+    fixture.taking("create", Duration.ofMinutes(1));
+    String running = fixture.startUntil("install", "db.create");
+    change(2, 1);
     assertThat(fixture.drive(running).error()).isEmpty();
+    assertThat(staleNodes()).containsExactly("db");
+  }
+
+  @Test
+  void aRelationshipThatReadsItIsEstablishedAgain() {
+    updates.install(
+        UpdateBlueprints.of("db Plain 1", "api Updating 1 greets:db")
+            .replace(
+                "{establish: test.establish}",
+                "{establish: {implementation: test.establish, inputs: {word: {default: %s}}}}"
+                    .formatted(READ)));
+    change(2, 1);
+    assertThat(updates.finish(UpdateFixture.same())).anyMatch(label -> label.contains("establish"));
     assertThat(staleNodes()).isEmpty();
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.update.RevisionInfo;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.engine.EngineFixture;
@@ -76,6 +77,20 @@ record UpdateFixture(EngineFixture fixture, Path folder) {
   Map<String, String> states() {
     return fixture.instances().stream()
         .collect(Collectors.toMap(NodeInstanceInfo::nodeId, each -> each.state().label()));
+  }
+
+  /** Each revision as {@code NUMBER OUTCOME}, and then the revision that it restores. */
+  List<String> history() {
+    List<RevisionInfo> all =
+        fixture.await(orrery -> orrery.deployments().revisions(EngineFixture.ID));
+    return all.stream()
+        .map(
+            each ->
+                each.number()
+                    + " "
+                    + each.outcome().label()
+                    + each.restores().map(" as %d"::formatted).orElse(""))
+        .toList();
   }
 
   static List<String> treatments(UpdatePreview preview) {
