@@ -6,7 +6,7 @@ import dev.orrery.dsl.api.Diagnostics;
 public final class CommandFailure extends RuntimeException {
   public static final int FAILED = 1;
   public static final int WRONG_USAGE = 2;
-  public static final int DRIFTED = 3;
+  public static final int DRIFTED = 4;
   public static final int INTERRUPTED = 130;
 
   private final int status;

@@ -55,9 +55,17 @@ public record NextStepAdvice(CliSession session) {
           case POSSIBLE -> suggestions.command("executions", "resume", ended.id());
           case NEEDS_RESET ->
               suggestions.command("executions", "resume", ended.id(), "--reset-operations");
-          case IMPOSSIBLE -> startAgain(ended);
+          case IMPOSSIBLE ->
+              foundUnavailable(ended)
+                  ? suggestions.command("executions", "start", "heal", "-d", ended.deploymentId())
+                  : startAgain(ended);
         };
     return FailureReport.of(session, ended, next);
+  }
+
+  /** To ask again would only give the same answer. */
+  private static boolean foundUnavailable(ExecutionInfo ended) {
+    return ended.workflowId().equals("check_status") && !ended.failures().isEmpty();
   }
 
   private CommandFailure failure(ExecutionInfo ended, String report) {
