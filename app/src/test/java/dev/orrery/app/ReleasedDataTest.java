@@ -177,6 +177,13 @@ class ReleasedDataTest {
     cli.run("deployments", "update", "database", "-i", "size=3").succeeded();
     assertThat(cli.query("deployments", "outputs", "web").get("size").asInt()).isEqualTo(3);
 
+    JsonNode revisions = cli.query("deployments", "history", "database");
+    assertThat(revisions.findValuesAsText("outcome"))
+        .hasSizeGreaterThan(1)
+        .containsOnly("succeeded");
+    assertThat(revisions.get(revisions.size() - 1).get("changes"))
+        .map(JsonNode::asText)
+        .containsExactly("input size");
     String digest = cli.query("audit", "verify", "--all").get("digest").asText();
     for (String id : List.of("interrupted", "failed", "web", "database")) {
       cli.run("uninstall", id).succeeded();

@@ -74,6 +74,12 @@ public interface Deployments {
     throw new UnsupportedOperationException("this engine numbers no revisions");
   }
 
+  /** As {@link #previewUpdate}, with further settings. */
+  default CompletionStage<Accepted<UpdatePreview>> previewUpdateWith(
+      UpdateRequest request, UpdateSettings settings) {
+    throw new UnsupportedOperationException("this engine's updates take no settings");
+  }
+
   /** As {@link #update}, with further settings. */
   default CompletionStage<Accepted<StartedUpdate>> updateWith(
       UpdateRequest request, UpdateSettings settings) {

@@ -87,7 +87,7 @@ class AccessTest extends WithServer {
       admin: journal/safePosition, journal/rows, journal/removedSeals, journal/firstOf
       viewer: lists/deployments, lists/executions
       viewer: deployments/revisions, deployments/instanceRevisions, secrets/users
-      operator: secrets/deleteUnused
+      operator: secrets/deleteUnused, deployments/previewUpdateWith
       viewer: executions/workflows, plugins/list, plugins/providerContext
       viewer: store/givesContent, audits/events, audits/state, audits/diff, audits/why, audits/verify
       viewer: audits/executions, audits/timeline, audits/compare, audits/inputs

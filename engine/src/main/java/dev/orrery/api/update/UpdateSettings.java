@@ -11,12 +11,15 @@ public final class UpdateSettings {
   private boolean queue;
   private Optional<Duration> timeLimit = Optional.empty();
 
+  private Optional<Long> toRevision = Optional.empty();
+
   private UpdateSettings() {}
 
   private UpdateSettings with(Consumer<UpdateSettings> change) {
     UpdateSettings copy = new UpdateSettings();
     copy.queue = queue;
     copy.timeLimit = timeLimit;
+    copy.toRevision = toRevision;
     change.accept(copy);
     return copy;
   }
@@ -32,6 +35,18 @@ public final class UpdateSettings {
   /** As in {@link dev.orrery.api.ExecutionRequest#withTimeLimit}. */
   public UpdateSettings withTimeLimit(Duration limit) {
     return with(copy -> copy.timeLimit = Optional.of(limit));
+  }
+
+  /**
+   * Goes back to the plan, inputs and files of one of the deployment's {@linkplain RevisionInfo
+   * revisions}. The request must then name no blueprint and no inputs.
+   */
+  public UpdateSettings withToRevision(long number) {
+    return with(copy -> copy.toRevision = Optional.of(number));
+  }
+
+  public Optional<Long> toRevision() {
+    return toRevision;
   }
 
   public boolean queue() {

@@ -137,7 +137,13 @@ public record LocalDeployments(
 
   @Override
   public CompletionStage<Accepted<UpdatePreview>> previewUpdate(UpdateRequest request) {
-    return updates.preview(request);
+    return previewUpdateWith(request, UpdateSettings.DEFAULT);
+  }
+
+  @Override
+  public CompletionStage<Accepted<UpdatePreview>> previewUpdateWith(
+      UpdateRequest request, UpdateSettings settings) {
+    return updates.preview(request, settings);
   }
 
   @Override

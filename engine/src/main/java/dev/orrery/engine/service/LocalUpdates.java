@@ -80,16 +80,16 @@ public record LocalUpdates(
 
   private record Checked(Target target, Deployment state, UpdatePreview preview) {}
 
-  CompletionStage<Accepted<UpdatePreview>> preview(UpdateRequest request) {
+  CompletionStage<Accepted<UpdatePreview>> preview(UpdateRequest request, UpdateSettings settings) {
     return client
-        .call(() -> check(request))
+        .call(() -> check(request, settings))
         .thenApply(checked -> new Accepted<>(checked.preview(), checked.target().warnings()));
   }
 
   CompletionStage<Accepted<StartedUpdate>> start(
       UpdateRequest request, UpdateSettings settings, Optional<CommandEnvironment> environment) {
     return client
-        .call(() -> check(request))
+        .call(() -> check(request, settings))
         .thenCompose(
             checked ->
                 start(checked, request, settings, environment)
@@ -102,7 +102,8 @@ public record LocalUpdates(
       UpdateRequest request,
       UpdateSettings settings,
       Optional<CommandEnvironment> environment) {
-    ExecutionRequest untimed = execution(request, checked.target()).withQueue(settings.queue());
+    ExecutionRequest untimed =
+        execution(request, settings, checked.target()).withQueue(settings.queue());
     ExecutionRequest execution = settings.timeLimit().map(untimed::withTimeLimit).orElse(untimed);
     // The engine's own workflow runs, even if the blueprint has one of that name.
     return executions.startOnce(
@@ -122,12 +123,17 @@ public record LocalUpdates(
     checked.target().store().run();
   }
 
-  private Checked check(UpdateRequest request) {
+  private Checked check(UpdateRequest request, UpdateSettings settings) {
     String id = request.deploymentId();
     DeploymentReplay replay = stateLoader.of(id);
     Deployment state = replay.deployment().orMissing(id);
     Revision revision = state.revision().orElseThrow();
-    Target target = targetOf(request, revision);
+    Target target =
+        settings
+            .toRevision()
+            .map(number -> state.history().require(number).content())
+            .map(earlier -> stored(earlier.blueprintId(), earlier.plan(), earlier.files()))
+            .orElseGet(() -> targetOf(request, revision));
     Layout before = contents.layout(revision.topology());
     InstanceStates states = replay.states();
     DeploymentBeforeUpdate current =
@@ -139,7 +145,7 @@ public record LocalUpdates(
             secretMarks.of(id, states::of),
             number -> state.history().require(number).content().ofPlan());
     PlanTransition transition =
-        PlanTransition.sketch(current, target.plan(), optionsOf(request, target));
+        PlanTransition.sketch(current, target.plan(), optionsOf(request, settings, target));
     heap.requireRoomFor(transition.after().topology());
     scheduleCheck.check(id, transition.after(), states, transition.foreseen());
     var unusedLabels =
@@ -244,7 +250,8 @@ public record LocalUpdates(
         .orElse(true);
   }
 
-  private static UpdateParameters optionsOf(UpdateRequest request, Target target) {
+  private static UpdateParameters optionsOf(
+      UpdateRequest request, UpdateSettings settings, Target target) {
     // With no id the deployment keeps its own version, whatever has been uploaded since.
     boolean moves = request.files().isPresent() || request.blueprintId().isPresent();
     return new UpdateParameters(
@@ -252,14 +259,15 @@ public record LocalUpdates(
         request.inputs(),
         request.options(),
         request.reinstallList(),
-        Optional.empty(),
+        settings.toRevision(),
         Optional.empty());
   }
 
-  private static ExecutionRequest execution(UpdateRequest request, Target target) {
+  private static ExecutionRequest execution(
+      UpdateRequest request, UpdateSettings settings, Target target) {
     ExecutionRequest plain =
         ExecutionRequest.of(request.deploymentId(), Update.NAME, request.requestedBy())
-            .withParameters(optionsOf(request, target).toParameters(target.plan()));
+            .withParameters(optionsOf(request, settings, target).toParameters(target.plan()));
     ExecutionRequest retrying = request.taskRetries().map(plain::withTaskRetries).orElse(plain);
     return request.taskRetryInterval().map(retrying::withTaskRetryInterval).orElse(retrying);
   }

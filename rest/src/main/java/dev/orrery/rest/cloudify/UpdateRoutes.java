@@ -165,13 +165,17 @@ final class UpdateRoutes {
                     .filter(each -> body.isOn(each.parameter()))
                     .toArray(UpdateOption[]::new));
     UpdateRequest wanted = body.text("blueprint_id").map(same::withBlueprintId).orElse(same);
+    UpdateSettings settings = UpdateSettings.DEFAULT.withQueue(body.isOn("queue"));
+    settings = body.number("to_revision").map(settings::withToRevision).orElse(settings);
     if (body.isOn("preview")) {
-      return of(accepted(engine.deployments().previewUpdate(wanted)), Optional.empty(), request);
+      return of(
+          accepted(engine.deployments().previewUpdateWith(wanted, settings)),
+          Optional.empty(),
+          request);
     }
     ExecutionLimits limits = LimitFields.of(body);
     wanted = limits.taskRetries().map(wanted::withTaskRetries).orElse(wanted);
     wanted = limits.taskRetryInterval().map(wanted::withTaskRetryInterval).orElse(wanted);
-    UpdateSettings settings = UpdateSettings.DEFAULT.withQueue(body.isOn("queue"));
     settings = limits.timeLimit().map(settings::withTimeLimit).orElse(settings);
     StartedUpdate started = accepted(request.on(engine).deployments().updateWith(wanted, settings));
     Update update = of(started.preview(), Optional.of(started.execution().id()), request);

@@ -55,6 +55,13 @@ final class UpdateDeployment implements CliCommand {
       description = "An uploaded blueprint; with FILE, the id to upload that as.")
   Optional<String> blueprint = Optional.empty();
 
+  @Option(
+      names = "--to-revision",
+      paramLabel = "N",
+      description =
+          "Go back to the blueprint, inputs and files of this revision. See 'deployments history'.")
+  Optional<Long> toRevision = Optional.empty();
+
   @Option(names = "--preview", description = "Only show what would be done, and why.")
   boolean preview;
 
@@ -92,13 +99,15 @@ final class UpdateDeployment implements CliCommand {
 
   private UpdateSettings settings() {
     UpdateSettings settings = UpdateSettings.DEFAULT.withQueue(queue);
+    settings = toRevision.map(settings::withToRevision).orElse(settings);
     return options.timeLimit().map(settings::withTimeLimit).orElse(settings);
   }
 
   private void send(CliSession session, UpdateRequest request, UnaryOperator<Diagnostics> located) {
     Deployments deployments = session.engine().deployments();
     if (preview) {
-      Accepted<UpdatePreview> accepted = session.await(deployments.previewUpdate(request));
+      Accepted<UpdatePreview> accepted =
+          session.await(deployments.previewUpdateWith(request, settings()));
       session.warn(located.apply(accepted.warnings()));
       session.results().changed(PreviewText.of(accepted.value()), UpdateViews.of(accepted.value()));
       return;

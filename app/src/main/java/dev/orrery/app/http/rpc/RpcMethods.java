@@ -159,6 +159,12 @@ public record RpcMethods(
             caller().name(),
             all::replaceLabels),
         call(OPERATOR, "deployments/previewUpdate", caller().update(), all::previewUpdate),
+        call(
+            OPERATOR,
+            "deployments/previewUpdateWith",
+            caller().update(),
+            SETTINGS,
+            all::previewUpdateWith),
         call(OPERATOR, "deployments/update", caller().update(), all::update),
         call(OPERATOR, "deployments/updateWith", caller().update(), SETTINGS, all::updateWith),
         call(OPERATOR, "deployments/edit", caller().edit(), all::edit),

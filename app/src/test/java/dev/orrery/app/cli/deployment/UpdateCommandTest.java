@@ -176,4 +176,53 @@ class UpdateCommandTest {
     assertThat(cli.query("deployments", "get", "shop").get("blueprint_id").asText())
         .isEqualTo("shop");
   }
+
+  @Test
+  void goesBackToARevisionWhoseBlueprintAndEventsAreGone() throws IOException {
+    Path seen = cli.folder.resolve("seen");
+    cli.write("shop/create.sh", "#!/bin/sh\necho \"good $port $url\" >'%s'\n".formatted(seen));
+    cli.run(
+            "deployments",
+            "update",
+            "shop",
+            blueprint,
+            "-b",
+            "good",
+            "-i",
+            "port=81",
+            "-i",
+            "password=second-word")
+        .succeeded();
+    cli.write("shop/create.sh", "#!/bin/sh\necho bad >'%s'\n".formatted(seen));
+    cli.run(
+            "deployments",
+            "update",
+            "shop",
+            blueprint,
+            "-i",
+            "port=82",
+            "-i",
+            "password=third-word")
+        .succeeded();
+    cli.run("blueprints", "delete", "good").succeeded();
+    cli.run("executions", "start", "check_status", "-d", "shop").succeeded();
+    cli.run("audit", "archive", "shop", cli.folder.resolve("old.jsonl")).succeeded();
+
+    assertThat(cli.run("deployments", "update", "shop", "--to-revision", 2, "--preview").out())
+        .contains("input port: 82 -> 81", "~ create.sh");
+    assertThat(
+            cli.run("deployments", "update", "shop", blueprint, "--to-revision", 2).exited(1).err())
+        .contains("its own blueprint and inputs");
+    cli.run("deployments", "update", "shop", "--to-revision", 2, "--reason", "3 is bad")
+        .succeeded();
+
+    assertThat(seen).hasContent("good 81 db/second-word");
+    assertThat(cli.run("deployments", "history", "shop").out())
+        .containsPattern("\n3 .* files, input port, input password +succeeded")
+        .containsPattern("\n4 .* good +back to 2 +succeeded +3 is bad");
+    assertThat(cli.query("deployments", "history", "shop").at("/3/inputs").toString())
+        .isEqualTo("{\"port\":81,\"password\":\"********\"}");
+    assertThat(cli.query("node-instances", "list").findValuesAsText("revision")).containsOnly("4");
+    cli.run("audit", "verify", "shop").succeeded();
+  }
 }
