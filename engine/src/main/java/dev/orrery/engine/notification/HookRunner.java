@@ -8,6 +8,7 @@ import dev.orrery.engine.execution.RestAccess;
 import dev.orrery.engine.instance.state.RetryPolicy;
 import dev.orrery.engine.operation.AttemptRunner;
 import dev.orrery.engine.plugin.InstalledPlugins;
+import dev.orrery.engine.store.vault.SensitiveValueTracker;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.spi.plugin.HookCall;
 import dev.orrery.spi.plugin.PluginCode;
@@ -37,21 +38,21 @@ public record HookRunner(
     // A plugin may be named as its only module is.
     String function = code.isPresent() && parts[1].contains(".") ? parts[1] : hook.implementation();
     ExecutionInfo execution = notification.execution();
-    return runner.callHook(
-        new HookCall(
-            code,
-            function,
-            contextOf(hook, notification),
-            hook.inputs(),
-            request -> inClear(rest.answer(request, execution, retries), execution),
-            (level, line) -> log(level, hook, line)));
+    SensitiveValueTracker known = new SensitiveValueTracker(vault.of(execution.deploymentId()));
+    return runner
+        .callHook(
+            new HookCall(
+                code,
+                function,
+                contextOf(hook, notification),
+                known.reveal(hook.inputs()),
+                request -> revealed(rest.answer(request, execution, retries), known),
+                (level, line) -> log(level, hook, known.mask(line))))
+        .map(known::mask);
   }
 
-  private RestResponse inClear(RestResponse response, ExecutionInfo execution) {
-    return new RestResponse(
-        response.status(),
-        vault.of(execution.deploymentId()).inClear(response.body()),
-        response.file());
+  private static RestResponse revealed(RestResponse response, SensitiveValueTracker known) {
+    return new RestResponse(response.status(), known.reveal(response.body()), response.file());
   }
 
   private static void log(LogLevel level, HooksFile.Hook hook, String line) {

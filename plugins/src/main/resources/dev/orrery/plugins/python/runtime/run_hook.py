@@ -20,8 +20,7 @@ class HookContext:
         self.logger = _logging.logger("ctx", self._log)
 
     def _log(self, level: str, text: str) -> None:
-        masked = text.replace(self.rest_token, "********")
-        _engine.ask("log", level=level, message=masked)
+        _engine.ask("log", level=level, message=text)
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"a hook's ctx has no '{name}'")
