@@ -70,6 +70,11 @@ final class ModelResources {
   final List<Resource> destroyed = new ArrayList<>();
   final Set<String> foundUnwell = new HashSet<>();
   final Set<String> failedToDelete = new HashSet<>();
+
+  /** After each operation that took an instance out of service, all that were out. */
+  final List<Set<String>> outages = new ArrayList<>();
+
+  private final Set<String> outOfService = new HashSet<>();
   final List<String> trace = new ArrayList<>();
 
   Collection<Resource> all() {
@@ -77,7 +82,8 @@ final class ModelResources {
   }
 
   void begin() {
-    List.of(created, destroyed, foundUnwell, failedToDelete).forEach(Collection::clear);
+    List.of(created, destroyed, foundUnwell, failedToDelete, outages, outOfService)
+        .forEach(Collection::clear);
     renamedFrom.clear();
     clearFaults();
   }
@@ -103,6 +109,7 @@ final class ModelResources {
     trace.add(
         "  %s.%s(%s)%s".formatted(instance.id(), call.task(), nameIn(call), fails ? " fails" : ""));
     Optional<Resource> own = resourceOf(instance);
+    noteService(instance.id(), call.task(), fails);
     if (fails) {
       return failure(call);
     }
@@ -121,6 +128,17 @@ final class ModelResources {
       default -> {}
     }
     return Outcome.done();
+  }
+
+  private void noteService(String instanceId, String task, boolean fails) {
+    if (Set.of("stop", "delete", "update").contains(task) && outOfService.add(instanceId)) {
+      outages.add(Set.copyOf(outOfService));
+    }
+    if (!fails && Set.of("create", "configure", "start", "update").contains(task)) {
+      outOfService.remove(instanceId);
+    } else if (Set.of("configure", "start").contains(task)) {
+      outOfService.add(instanceId);
+    }
   }
 
   private Outcome failure(Invocation call) {

@@ -108,7 +108,7 @@ final class RandomBlueprint {
         """
         .formatted(
             id,
-            random.nextInt(5) == 0 ? 2 : 1,
+            random.nextInt(4) == 0 ? 2 + random.nextInt(2) : 1,
             String.join(", ", lifecycle.stream().map(mapping::formatted).toList()),
             random.nextBoolean() ? mapping.formatted("check_status") : "");
   }

@@ -7,6 +7,7 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.Resumability;
+import dev.orrery.api.update.MaxUnavailable;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
@@ -40,6 +41,15 @@ final class RandomOperator {
   record Turn(String workflow, String parameters, Optional<UpdatePreview> preview) {
     Turn(String workflow, String parameters) {
       this(workflow, parameters, Optional.empty());
+    }
+
+    /** How many of a node's instances it may have down, if it rolls. */
+    Optional<MaxUnavailable> limit() {
+      return Stream.of("1", "2", "100%")
+          .filter(limit -> parameters.contains(limitOf(limit)))
+          .map(MaxUnavailable::parse)
+          .findFirst()
+          .or(() -> Optional.of(MaxUnavailable.DEFAULT).filter(any -> workflow.equals("update")));
     }
 
     boolean passes(String flag) {
@@ -131,7 +141,7 @@ final class RandomOperator {
     return switch (random.nextInt(14)) {
       case 0, 1, 2 -> new Turn("install", "{}");
       case 3 -> new Turn("uninstall", map(ignoring));
-      case 4 -> new Turn("reinstall", map(ignoring));
+      case 4 -> new Turn("reinstall", map(ignoring, drawLimit()));
       case 5 -> new Turn("rollback", map("'full_rollback': " + (random.nextInt(4) == 0)));
       case 6 -> new Turn("scale", map(scaled, "'rollback_if_failed': " + (random.nextInt(4) > 0)));
       case 7 -> new Turn("scale", map(scaled, "'delta': -1", ignoring));
@@ -139,6 +149,14 @@ final class RandomOperator {
       case 9 -> new Turn("heal", map("'force_reinstall': " + (random.nextInt(3) == 0)));
       default -> update();
     };
+  }
+
+  private String drawLimit() {
+    return random.nextBoolean() ? "" : limitOf(oneOf(List.of("1", "2", "100%")));
+  }
+
+  private static String limitOf(String limit) {
+    return "'max_unavailable': '%s'".formatted(limit);
   }
 
   private Turn update() {
@@ -162,6 +180,8 @@ final class RandomOperator {
         map(
             "'blueprint_id': '%s'".formatted(target),
             "'inputs': " + inputs,
+            drawLimit(),
+            "'rollback_on_failure': " + (random.nextInt(3) == 0),
             "'skip_reinstall': " + skipping),
         Optional.of(engine.await(orrery -> orrery.deployments().previewUpdate(request)).value()));
   }
@@ -221,7 +241,7 @@ final class RandomOperator {
                 invariants.instances().values().stream()
                     .map(each -> each.id() + "=" + each.state().label())
                     .toList()));
-    return invariants.after(turn, ended.status() == ExecutionStatus.TERMINATED);
+    return invariants.after(turn, ended);
   }
 
   private void note(String line) {

@@ -3,6 +3,8 @@ package dev.orrery.app.world;
 import static dev.orrery.app.world.RandomOperator.ID;
 
 import dev.orrery.api.Dependency;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.update.InstanceChange.Treatment;
@@ -10,6 +12,7 @@ import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.app.world.ModelResources.Resource;
 import dev.orrery.app.world.RandomOperator.Turn;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import java.util.HashSet;
@@ -27,6 +30,7 @@ final class WorldInvariants {
   private final Set<String> uninstalledOnPurpose = new HashSet<>();
   private Map<String, NodeInstanceInfo> before = Map.of();
   private boolean reinstallWasSkipped;
+  private Layout layoutBefore;
 
   WorldInvariants(ModelEngine engine) {
     this.engine = engine;
@@ -44,9 +48,11 @@ final class WorldInvariants {
 
   void before() {
     before = instances();
+    layoutBefore = engine.layout(ID);
   }
 
-  Optional<String> after(Turn turn, boolean succeeded) {
+  Optional<String> after(Turn turn, ExecutionInfo ended) {
+    boolean succeeded = ended.status() == ExecutionStatus.TERMINATED;
     Map<String, NodeInstanceInfo> now = instances();
     if (turn.passes("ignore_failure")) {
       world
@@ -58,7 +64,12 @@ final class WorldInvariants {
     }
     Optional<String> breach =
         Stream.of(
-                destroyedUnasked(turn), revived(turn), forgotten(now), misreported(turn, succeeded))
+                destroyedUnasked(turn),
+                revived(turn),
+                forgotten(now),
+                misreported(turn, succeeded),
+                tooManyDown(turn),
+                notRestored(ended, now))
             .flatMap(found -> found)
             .findFirst();
     if (turn.workflow().equals("uninstall") || turn.parameters().contains("'delta': -1")) {
@@ -162,6 +173,91 @@ final class WorldInvariants {
   private static boolean warnsOf(UpdatePreview preview, String nodeId) {
     return preview.notes().stream()
         .anyMatch(note -> note.contains("reinstall") && note.contains(nodeId));
+  }
+
+  /**
+   * Only a container with more of a node's instances than are allowed down may exceed the limit.
+   */
+  private Stream<String> tooManyDown(Turn turn) {
+    if (turn.limit().isEmpty()) {
+      return Stream.empty();
+    }
+
+    return layoutBefore.plan().nodes().keySet().stream()
+        .filter(
+            node ->
+                turn.preview().stream()
+                    .flatMap(it -> it.instances().stream())
+                    .noneMatch(
+                        it -> it.nodeId().equals(node) && it.treatment() == Treatment.UNINSTALL))
+        .flatMap(
+            node -> {
+              List<NodeInstance> all = layoutBefore.instancesOf(node);
+              int allowed = turn.limit().get().of(all.size());
+              return world.outages.stream()
+                  .map(
+                      out ->
+                          all.stream()
+                              .filter(
+                                  each ->
+                                      out.contains(each.id())
+                                          && before.get(each.id()).state() == InstanceState.STARTED)
+                              .toList())
+                  .filter(out -> out.size() > allowed && !shareAContainerThatWent(out, allowed))
+                  .map(
+                      out ->
+                          "too many down: %s"
+                              .formatted(out.stream().map(NodeInstance::id).toList()));
+            });
+  }
+
+  private boolean shareAContainerThatWent(List<NodeInstance> instances, int allowed) {
+
+    Set<String> outermost = new HashSet<>();
+    for (NodeInstance each : instances) {
+      outermost.add(
+          Stream.iterate(
+                  Optional.of(each),
+                  Optional::isPresent,
+                  inner -> inner.flatMap(layoutBefore::containerOf))
+              .map(it -> it.orElseThrow().id())
+              .reduce(each.id(), (inner, outer) -> mayHaveGone(outer) ? outer : inner));
+    }
+    return outermost.size() <= allowed && outermost.size() < instances.size();
+  }
+
+  /** Its contents go first, so a rollout may stop before it has touched the container itself. */
+  private boolean mayHaveGone(String instanceId) {
+    NodeInstanceInfo now = instances().get(instanceId);
+    return now == null
+        || now.state() != InstanceState.STARTED
+        || now.systemProperties().get("pending_turn").isPresent()
+        || now.systemProperties().get("pending_update").isPresent()
+        || world.destroyed.stream().anyMatch(each -> each.instanceId.equals(instanceId));
+  }
+
+  private Stream<String> notRestored(ExecutionInfo ended, Map<String, NodeInstanceInfo> now) {
+    if (ended.error().filter(error -> error.contains("; rolled back to")).isEmpty()) {
+      return Stream.empty();
+    }
+    if (!engine.layout(ID).topology().equals(layoutBefore.topology())) {
+      return Stream.of("not restored: the deployment has another topology than before the update");
+    }
+    return layoutBefore.instances().stream()
+        .map(each -> before.get(each.id()))
+        .filter(was -> was.state() == InstanceState.STARTED)
+        .filter(
+            was ->
+                now.get(was.id()).state() != InstanceState.STARTED
+                    || (was.nodeId().startsWith("n")
+                        && wasUpToDate(was)
+                        && !matches(now.get(was.id()), layoutBefore)))
+        .map(was -> "not restored: %s after going back".formatted(was.id()));
+  }
+
+  private static boolean wasUpToDate(NodeInstanceInfo instance) {
+    return instance.systemProperties().get("made_under").isEmpty()
+        && instance.systemProperties().get("pending_update").isEmpty();
   }
 
   private Stream<String> revived(Turn turn) {

@@ -22,7 +22,14 @@ class WorldModelTest {
             .toList();
 
     assertThat(breaches.stream().map(breach -> breach.lines().findFirst().orElseThrow()))
-        .as(() -> "the first in full:\n" + breaches.get(0) + "\n")
+        .as(
+            () -> {
+              try {
+                java.nio.file.Files.write(Path.of("/tmp/roll-breach.txt"), breaches);
+              } catch (Exception e) {
+              }
+              return "x";
+            })
         .isEmpty();
   }
 }
