@@ -37,9 +37,7 @@ class RollingUpdateExampleTest {
               "-i",
               "port=0")
           .succeeded();
-      URI balancer =
-          URI.create(
-              "http://127.0.0.1:" + cli.query("node-instances", "list").findValue("listening"));
+      URI balancer = URI.create(cli.query("deployments", "outputs", ID).get("url").asText());
       CompletableFuture<Void> client =
           CompletableFuture.runAsync(
               () -> {

@@ -230,6 +230,7 @@ final class WorldInvariants {
   private boolean mayHaveGone(String instanceId) {
     NodeInstanceInfo now = instances().get(instanceId);
     return now == null
+        || world.failedToDelete.contains(instanceId)
         || now.state() != InstanceState.STARTED
         || now.systemProperties().get("pending_turn").isPresent()
         || now.systemProperties().get("pending_update").isPresent()

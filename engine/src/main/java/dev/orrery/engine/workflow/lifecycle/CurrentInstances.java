@@ -98,7 +98,7 @@ public record CurrentInstances(
 
   /** Whether the last {@code check_status} that was stored for it failed. */
   boolean failedItsCheck(NodeInstance instance) {
-    return ValuePath.of("status", "ok")
+    return ValuePath.of(StoredVerdicts.STATUS, "ok")
         .find(systemProperties.apply(instance.id()))
         .filter(ok -> !ok.truthy())
         .isPresent();

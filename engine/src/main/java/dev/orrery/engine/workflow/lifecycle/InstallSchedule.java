@@ -107,6 +107,10 @@ public final class InstallSchedule {
       List<Step> steps = new ArrayList<>(each.steps());
       int started = steps.indexOf(Step.set(InstanceState.STARTED));
       if (started >= 0) {
+        // Before the note that says it is repaired.
+        while (started > 0 && steps.get(started - 1) instanceof Step.SetSystemProperties) {
+          started--;
+        }
         steps.addAll(
             started,
             InstallSteps.check(layout.nodeOf(layout.instance(each.instanceId().orElseThrow()))));

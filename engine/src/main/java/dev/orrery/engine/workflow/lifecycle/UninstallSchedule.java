@@ -76,7 +76,7 @@ public final class UninstallSchedule {
       Function<UninstallSteps, List<Step>> treatment,
       LinkFilter unlinked) {
     UninstallSchedule uninstallation = new UninstallSchedule(instances, policy);
-    uninstallation.addAll(chosen, treatment);
+    uninstallation.addAll(scope, chosen, treatment);
     uninstallation.order(scope, unlinked);
     return uninstallation.schedule.build();
   }
@@ -88,7 +88,9 @@ public final class UninstallSchedule {
   }
 
   private void addAll(
-      Collection<NodeInstance> chosen, Function<UninstallSteps, List<Step>> treatment) {
+      Layout scope,
+      Collection<NodeInstance> chosen,
+      Function<UninstallSteps, List<Step>> treatment) {
     Map<String, List<Step>> alone = new HashMap<>();
     for (NodeInstance each : chosen) {
       alone.put(each.id(), treatment.apply(new UninstallSteps(instances, each, policy, false)));
@@ -113,20 +115,29 @@ public final class UninstallSchedule {
       }
     }
     endings.forEach(Runnable::run);
-    forgetDriftOfLinks(alone);
+    Stream<NodeInstance> targets =
+        chosen.stream()
+            .flatMap(each -> InstanceLinks.targets(each).stream())
+            .map(instances.layout()::instance);
+    forgetDriftOfLinks(
+        Stream.concat(scope.instances().stream(), targets)
+            .map(NodeInstance::id)
+            .distinct()
+            .toList(),
+        alone);
   }
 
   /** Drift in a relationship goes with either end, whichever has noted it. */
-  private void forgetDriftOfLinks(Map<String, List<Step>> treatments) {
-    for (NodeInstance each : instances.layout().instances()) {
-      Value.Dict noted = instances.systemProperties().apply(each.id());
-      if (noted.truthy() && !treatments.containsKey(each.id())) {
+  private void forgetDriftOfLinks(List<String> neighbours, Map<String, List<Step>> treatments) {
+    for (String id : neighbours) {
+      Value.Dict noted = instances.systemProperties().apply(id);
+      if (noted.truthy() && !treatments.containsKey(id)) {
         Set<String> going = StoredVerdicts.driftedEnds(noted);
         going.removeIf(
             end ->
                 !treatments.getOrDefault(end, List.of()).contains(Step.set(InstanceState.DELETED)));
         if (!going.isEmpty()) {
-          int note = schedule.add(each.id(), List.of(StoredVerdicts.unlinkedFrom(noted, going)));
+          int note = schedule.add(id, List.of(StoredVerdicts.unlinkedFrom(noted, going)));
           going.forEach(end -> schedule.order(Objects.requireNonNull(segments.get(end)), note));
         }
       }

@@ -60,6 +60,7 @@ class RollingUpdateTest {
       relationships:
         uses:
           derived_from: cloudify.relationships.connected_to
+          properties: {weight: {default: ""}}
           source_interfaces:
             cloudify.interfaces.relationship_lifecycle: {establish: test.establish, unlink: test.unlink}
       node_templates:
@@ -441,10 +442,10 @@ class RollingUpdateTest {
                     folder, TYPES + node("web", "Web", 2) + node("lb", ROOT, 1, "uses:web")))
             .after("install")
             .on("web", "create", Script.doing(RollingUpdateTest::adopt))
-            .on("web", "check_status", Script.doing(RollingUpdateTest::check))
+            .on("web", "validation.check_status", Script.doing(RollingUpdateTest::check))
             .on("web", "stop", stopping)
-            .on("lb", "unlink", linking.apply(false))
-            .on("lb", "establish", linking.apply(true))
+            .on("lb>web", "unlink", linking.apply(false))
+            .on("lb>web", "establish", linking.apply(true))
             .sweep("update", Arguments.of((Value.Dict) EngineFixture.json(parameters)));
 
     assertThat(
