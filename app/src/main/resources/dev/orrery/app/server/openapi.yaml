@@ -713,6 +713,8 @@ components:
               task_retry_interval: {oneOf: [{type: number}, {type: string}], description: Seconds}
               to_revision: {type: integer}
               reinstall_list: {type: array, items: {type: string}}
+              max_unavailable: {oneOf: [{type: integer}, {type: string}]}
+              rollback_on_failure: {type: boolean}
               skip_install: {type: boolean}
               skip_uninstall: {type: boolean}
               skip_reinstall: {type: boolean}

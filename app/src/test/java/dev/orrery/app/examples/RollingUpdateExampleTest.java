@@ -52,7 +52,9 @@ class RollingUpdateExampleTest {
       asking.set(false);
       client.join();
 
-      assertThat(bad.exited(1).err()).contains("batch 1 of 3", "the status 500", "rolled back");
+      assertThat(bad.exited(1).err())
+          .contains("batch 1 of 3", "the status 500", "It was rolled back")
+          .doesNotContain("To carry on");
       assertThat(Set.copyOf(answers))
           .isNotEmpty()
           .allMatch(answer -> answer.matches("v[12] from web_\\w+\n"));

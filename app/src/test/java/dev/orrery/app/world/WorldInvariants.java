@@ -8,6 +8,7 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.update.InstanceChange.Treatment;
+import dev.orrery.api.update.Rollbacks;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.app.world.ModelResources.Resource;
 import dev.orrery.app.world.RandomOperator.Turn;
@@ -238,7 +239,7 @@ final class WorldInvariants {
   }
 
   private Stream<String> notRestored(ExecutionInfo ended, Map<String, NodeInstanceInfo> now) {
-    if (ended.error().filter(error -> error.contains("; rolled back to")).isEmpty()) {
+    if (!Rollbacks.wentBack(ended)) {
       return Stream.empty();
     }
     if (!engine.layout(ID).topology().equals(layoutBefore.topology())) {

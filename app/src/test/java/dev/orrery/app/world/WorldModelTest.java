@@ -22,14 +22,7 @@ class WorldModelTest {
             .toList();
 
     assertThat(breaches.stream().map(breach -> breach.lines().findFirst().orElseThrow()))
-        .as(
-            () -> {
-              try {
-                java.nio.file.Files.write(Path.of("/tmp/roll-breach.txt"), breaches);
-              } catch (Exception e) {
-              }
-              return "x";
-            })
+        .as(() -> "the first in full:\n" + breaches.get(0) + "\n")
         .isEmpty();
   }
 }

@@ -13,6 +13,8 @@ public final class UpdateSettings {
 
   private Optional<Long> toRevision = Optional.empty();
 
+  private Optional<MaxUnavailable> maxUnavailable = Optional.empty();
+
   private UpdateSettings() {}
 
   private UpdateSettings with(Consumer<UpdateSettings> change) {
@@ -20,6 +22,7 @@ public final class UpdateSettings {
     copy.queue = queue;
     copy.timeLimit = timeLimit;
     copy.toRevision = toRevision;
+    copy.maxUnavailable = maxUnavailable;
     change.accept(copy);
     return copy;
   }
@@ -47,6 +50,15 @@ public final class UpdateSettings {
 
   public Optional<Long> toRevision() {
     return toRevision;
+  }
+
+  /** How many of a node's instances may be down at once, if not {@link MaxUnavailable#DEFAULT}. */
+  public UpdateSettings withMaxUnavailable(MaxUnavailable limit) {
+    return with(copy -> copy.maxUnavailable = Optional.of(limit));
+  }
+
+  public Optional<MaxUnavailable> maxUnavailable() {
+    return maxUnavailable;
   }
 
   public boolean queue() {

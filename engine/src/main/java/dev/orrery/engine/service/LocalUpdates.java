@@ -260,7 +260,7 @@ public record LocalUpdates(
         request.options(),
         request.reinstallList(),
         settings.toRevision(),
-        Optional.empty());
+        settings.maxUnavailable());
   }
 
   private static ExecutionRequest execution(

@@ -1,5 +1,6 @@
 package dev.orrery.engine.workflow;
 
+import dev.orrery.api.update.Rollbacks;
 import java.util.Optional;
 
 /**
@@ -13,8 +14,7 @@ public final class UpdateTerms {
   /** The phase in which a failed update adopts its earlier revision again. */
   public static final String ROLL_BACK = "roll back";
 
-  private static final String ROLLED_BACK =
-      "; rolled back to the blueprint and inputs from before the update";
+  private static final String ROLLED_BACK = "; " + Rollbacks.DONE;
   private static final String NOT_ROLLED_BACK = "; rolling back failed too: ";
 
   private UpdateTerms() {}

@@ -1,5 +1,6 @@
 package dev.orrery.plugins.proxy;
 
+import dev.orrery.api.update.MaxUnavailable;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.plugin.Invocation;
 import java.util.LinkedHashMap;
@@ -21,8 +22,14 @@ record ParentExecution(Value.Dict parameters) {
   }
 
   Value.Dict forUpdate() {
-    return switchedOn(
-        "skip_reinstall", "skip_uninstall", "skip_drift_check", "skip_heal", "ignore_failure");
+    Value.Dict passed =
+        switchedOn(
+            "skip_reinstall", "skip_uninstall", "skip_drift_check", "skip_heal", "ignore_failure");
+    return parameters
+        .get(MaxUnavailable.PARAMETER)
+        .filter(Value::truthy)
+        .map(limit -> passed.with(MaxUnavailable.PARAMETER, limit))
+        .orElse(passed);
   }
 
   Value.Dict forHeal() {

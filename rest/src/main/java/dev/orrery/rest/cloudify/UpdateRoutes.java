@@ -8,6 +8,7 @@ import dev.orrery.api.Dependency;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.update.MaxUnavailable;
 import dev.orrery.api.update.PlanChange;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdateOption;
@@ -167,6 +168,11 @@ final class UpdateRoutes {
     UpdateRequest wanted = body.text("blueprint_id").map(same::withBlueprintId).orElse(same);
     UpdateSettings settings = UpdateSettings.DEFAULT.withQueue(body.isOn("queue"));
     settings = body.number("to_revision").map(settings::withToRevision).orElse(settings);
+    settings =
+        body.get(MaxUnavailable.PARAMETER)
+            .map(given -> MaxUnavailable.parse(given.display()))
+            .map(settings::withMaxUnavailable)
+            .orElse(settings);
     if (body.isOn("preview")) {
       return of(
           accepted(engine.deployments().previewUpdateWith(wanted, settings)),

@@ -5,6 +5,7 @@ import dev.orrery.api.Deployments;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InvalidInput;
+import dev.orrery.api.update.MaxUnavailable;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
@@ -62,6 +63,13 @@ final class UpdateDeployment implements CliCommand {
           "Go back to the blueprint, inputs and files of this revision. See 'deployments history'.")
   Optional<Long> toRevision = Optional.empty();
 
+  @Option(
+      names = "--max-unavailable",
+      paramLabel = "N",
+      description =
+          "How many of a node's instances may be down at once: a number, or a share such as 50%% (default: 25%%, and at least one).")
+  Optional<String> maxUnavailable = Optional.empty();
+
   @Option(names = "--preview", description = "Only show what would be done, and why.")
   boolean preview;
 
@@ -100,6 +108,11 @@ final class UpdateDeployment implements CliCommand {
   private UpdateSettings settings() {
     UpdateSettings settings = UpdateSettings.DEFAULT.withQueue(queue);
     settings = toRevision.map(settings::withToRevision).orElse(settings);
+    settings =
+        maxUnavailable
+            .map(MaxUnavailable::parse)
+            .map(settings::withMaxUnavailable)
+            .orElse(settings);
     return options.timeLimit().map(settings::withTimeLimit).orElse(settings);
   }
 

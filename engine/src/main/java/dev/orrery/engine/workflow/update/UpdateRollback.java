@@ -9,6 +9,9 @@ import dev.orrery.engine.workflow.UpdateTerms;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Segment;
+import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,8 +48,25 @@ final class UpdateRollback {
 
   Next begin(Next.End failure) {
     return Direction.BACK
-        .named(leaving(Optional.empty()))
+        .named(announcing(leaving(Optional.empty())))
         .remembering(Value.of(failure.error().orElseThrow()));
+  }
+
+  /** Only an instance can announce, so the first speaks for all. */
+  private static Next.Phase announcing(Next.Phase phase) {
+    List<Segment> segments = new ArrayList<>(phase.schedule().segments());
+    List<Step> news = List.of(new Step.Announce("The update has failed, and is being rolled back"));
+    segments.stream()
+        .flatMap(each -> each.instanceId().stream())
+        .findFirst()
+        .ifPresent(id -> segments.add(new Segment(Optional.of(id), news, List.of(), List.of())));
+    return new Next.Phase(
+        phase.name(),
+        new Schedule(segments),
+        phase.topology(),
+        phase.blueprint(),
+        phase.errands(),
+        phase.memo());
   }
 
   Next after(PhaseResult last) {

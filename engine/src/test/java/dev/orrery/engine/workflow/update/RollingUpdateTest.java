@@ -315,15 +315,14 @@ class RollingUpdateTest {
 
   @Test
   void aChangedLinkIsMadeAgainInItsSourcesBatch() {
-    install(
-        node("lb", ROOT, 1)
-            + node("web", "InPlace", 3, "uses:lb")
-                .replace("target: lb", "target: lb, properties: {weight: {get_input: v}}"));
+    String nodes = node("lb", ROOT, 1) + node("web", "InPlace", 3, "uses:lb");
+    install(nodes);
 
-    assertThat(fixture.execute("update", GOOD).error()).isEmpty();
+    updates.finish(
+        updates.to(TYPES + nodes.replace("target: lb", "target: lb, properties: {weight: heavy}")));
+
     assertThat(ran("unlink|update|establish"))
         .isEqualTo(forEachWeb("unlink #, update #, establish #"));
-    updates.requireSettled();
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.OperationFailure;
 import dev.orrery.api.OperationRef;
+import dev.orrery.api.update.Rollbacks;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.terminal.ActivityLines;
 import java.util.ArrayDeque;
@@ -43,6 +44,9 @@ final class FailureReport {
     if (execution.failures().size() > shown.size()) {
       report.add("More operations failed. To see them all:");
       report.add("  " + session.suggestions().command("events", "list", "-e", execution.id()));
+    }
+    if (Rollbacks.wentBack(execution)) {
+      return report.add("It was " + Rollbacks.DONE + ".").toString();
     }
     return report.add("To carry on:").add("  " + carryOn).toString();
   }
