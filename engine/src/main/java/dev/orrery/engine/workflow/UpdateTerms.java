@@ -15,7 +15,7 @@ public final class UpdateTerms {
   public static final String ROLL_BACK = "roll back";
 
   private static final String ROLLED_BACK = "; " + Rollbacks.DONE;
-  private static final String NOT_ROLLED_BACK = "; rolling back failed too: ";
+  private static final String NOT_ROLLED_BACK = "; " + Rollbacks.FAILED;
 
   private UpdateTerms() {}
 
