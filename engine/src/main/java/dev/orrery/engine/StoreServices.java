@@ -231,7 +231,7 @@ final class StoreServices {
             heap,
             schedules,
             logBuffer,
-            new DriftMending(specs),
+            new DriftMending(specs, catalog),
             clock);
     var access =
         new DeploymentAccessFactory(

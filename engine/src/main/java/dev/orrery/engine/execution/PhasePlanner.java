@@ -242,6 +242,7 @@ public record PhasePlanner(
   private void requireReady(Context context) {
     check(context);
     ExecutionSpec spec = context.spec();
+    followUps.requireStillWanted(spec, context);
     Optional<Refusal> unavailable =
         AvailabilityRules.refusal(
             spec.workflowId(), spec.implementation(), context.layout(), context::stateOf);

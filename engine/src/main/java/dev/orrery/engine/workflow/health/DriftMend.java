@@ -7,6 +7,7 @@ import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Decides whether a check for drift is followed by an update. Each instance gets one update for its
@@ -48,11 +49,9 @@ public final class DriftMend {
     if (drifted.isEmpty()) {
       return Next.success();
     }
-    PendingInstanceWork pending = PendingInstanceWork.of(context);
-    if (context.layout().instances().stream().anyMatch(each -> pending.workOf(each).isPresent())) {
-      return declining(
-          drifted.get(0),
-          "an earlier update or repair is unfinished, and an update would carry on with it");
+    Optional<String> obstacle = obstacle(context);
+    if (obstacle.isPresent()) {
+      return declining(drifted.get(0), obstacle.get());
     }
     List<String> untried = drifted.stream().filter(id -> !wasTried(context, id)).toList();
     if (untried.isEmpty()) {
@@ -65,6 +64,15 @@ public final class DriftMend {
         new Step.SetSystemProperties(Value.Dict.EMPTY.with(TRIED, Value.of(true)), List.of());
     untried.forEach(id -> notes.add(id, List.of(tried)));
     return Next.phase(MENDING, notes.build()).remembering(MARK);
+  }
+
+  /** Why no update may run that nobody has asked for in person. */
+  public static Optional<String> obstacle(WorkflowContext context) {
+    PendingInstanceWork pending = PendingInstanceWork.of(context);
+    return context.layout().instances().stream().anyMatch(each -> pending.workOf(each).isPresent())
+        ? Optional.of(
+            "an earlier update or repair is unfinished, and an update would carry on with it")
+        : Optional.empty();
   }
 
   private static Next declining(String speaker, String why) {
