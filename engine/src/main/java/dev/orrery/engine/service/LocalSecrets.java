@@ -154,7 +154,7 @@ public record LocalSecrets(
       usage.around(key, !isPerson, removal);
     } else {
       throw Refusal.conflict(
-          "the secret '%s' is used by %s, so update or delete that first, or force"
+          "the secret '%s' is used by %s. To delete it anyway, force"
               .formatted(
                   key,
                   WorkflowParameters.listed(users.stream().map(SecretUser::describe).toList())));

@@ -235,6 +235,23 @@ class SecretsTest {
   }
 
   @Test
+  void changingOrDeletingASecretNamesItsUsers() {
+    cli.run("secrets", "create", "ssh_key", "-s", "first-key").succeeded();
+    cli.run("install", blueprint, cli.work(), "-i", "password=a-password").succeeded();
+
+    assertThat(cli.run("secrets", "update", "ssh_key", "-s", "second-key").out())
+        .contains("used by app (app): 1 instance is stale");
+    assertThat(cli.query("node-instances", "list").at("/0/stale_reason").asText())
+        .isEqualTo("the secret ssh_key changed");
+    assertThat(cli.run("secrets", "delete", "ssh_key").exited(1).err()).contains("app (app)");
+    assertThat(
+            cli.query("secrets", "delete", "ssh_key", "--force")
+                .at("/users/0/deployment_id")
+                .asText())
+        .isEqualTo("app");
+  }
+
+  @Test
   void secretsAreCreatedReplacedAndDeleted() {
     cli.input = "typed\n";
     cli.run("secrets", "create", "one").succeeded();
