@@ -14,6 +14,7 @@ import dev.orrery.api.Compilers;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Executions;
 import dev.orrery.api.InstanceEdit;
@@ -31,6 +32,7 @@ import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.api.schedule.Timing;
 import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.api.update.UpdateSettings;
 import dev.orrery.app.http.core.HttpListener;
 import dev.orrery.app.http.core.Router;
 import dev.orrery.app.http.core.ServerSettings;
@@ -184,6 +186,7 @@ class RpcMethodsTest {
             .withParameters(VALUES)
             .withTaskRetries(1)
             .withTaskRetryInterval(MINUTE)
+            .withTimeLimit(MINUTE)
             .withIdempotencyKey("once")
             .withQueue(true)
             .withForce(true)
@@ -195,8 +198,11 @@ class RpcMethodsTest {
             reader,
             VALUES,
             Optional.empty(),
+            UpdateSettings.DEFAULT.withQueue(true).withTimeLimit(MINUTE).withToRevision(1),
             Role.VIEWER,
             Cancellation.CANCEL,
+            ExecutionLimits.NONE.withTimeLimit(MINUTE).withTaskRetries(1),
+            new CommandEnvironment(Map.of(), "/"),
             Value.Dict.EMPTY,
             new Archive(
                 "old.jsonl", digest, Optional.of(digest), 9, 4, digest, Instant.EPOCH, digest),

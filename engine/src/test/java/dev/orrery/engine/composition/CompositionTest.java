@@ -196,6 +196,29 @@ class CompositionTest {
   }
 
   @Test
+  void aFailedExecutionIsResumedAfterARefresh() {
+    fixture
+        .task(
+            "use",
+            call -> {
+              call.neighbourhood()
+                  .subscribe("db", Dependency.Kind.PROXY, List.of(PORT), Optional.empty());
+              return Outcome.done();
+            })
+        .task(
+            "react",
+            any -> fixture.runs("proxy.pull").size() == 1 ? Outcome.aborted("no") : Outcome.done());
+    installBoth();
+    String failed = fixture.execute("pull").id();
+    run("db", "start");
+    assertThat(workflowsOf(EngineFixture.ID)).containsExactly("install", "pull", "refresh_proxies");
+
+    assertThat(fixture.resume(failed, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.runs("proxy.pull")).hasSize(2);
+    fixture.assertVerifies();
+  }
+
+  @Test
   void anExecutionThatChangesNoValueCausesNone() {
     installBoth();
 

@@ -114,6 +114,24 @@ class HousekeepingTest {
   }
 
   @Test
+  void anUpdateGoesOnFromALaterPhaseAfterACheck() {
+    fixture.resume(failedInstall(), false);
+    broken = true;
+    String next = BLUEPRINT.replace("  db:", "  cache:");
+    UpdateRequest update =
+        UpdateRequest.of(ID, "ann").withFiles(EngineFixture.bundle(folder, next));
+    String id =
+        fixture.await(orrery -> orrery.deployments().update(update)).value().execution().id();
+    assertThat(fixture.drive(id).status()).isEqualTo(ExecutionStatus.FAILED);
+    fixture.execute("check_status");
+    broken = false;
+
+    assertThat(fixture.resume(id, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.labels()).containsOnlyOnce("cache.create", "cache.start");
+    fixture.assertVerifies();
+  }
+
+  @Test
   void checksMayComeBetweenSeveralResumes() {
     String id = failedInstall();
     broken = true;
