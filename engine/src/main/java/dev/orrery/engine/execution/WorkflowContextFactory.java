@@ -112,6 +112,11 @@ public record WorkflowContextFactory(
     }
 
     @Override
+    public Schedule scheduleOf(int phase) {
+      return contents.schedule(execution.phases().get(earlier.journaledAt(phase)).schedule());
+    }
+
+    @Override
     public PlanRevision revision() {
       return state.revision().orElseThrow().ofPlan();
     }

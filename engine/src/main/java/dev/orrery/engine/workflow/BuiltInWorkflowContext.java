@@ -5,6 +5,7 @@ import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.spi.workflow.BlueprintVersion;
+import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.Optional;
 
@@ -32,4 +33,7 @@ public interface BuiltInWorkflowContext extends WorkflowContext {
 
   /** Whether its latest install got past {@code create}. It reads the instance's whole history. */
   boolean wasCreated(String instanceId);
+
+  /** The schedule that one of the {@linkplain #earlier earlier} phases was given. */
+  Schedule scheduleOf(int phase);
 }

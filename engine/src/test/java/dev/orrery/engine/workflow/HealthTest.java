@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.InstanceHealth;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.audit.EventFilter;
@@ -46,7 +47,7 @@ class HealthTest {
         - &tended
           cloudify.interfaces.lifecycle:
             {create: test.op, delete: test.op, preheal: test.op, heal: test.op, postheal: test.op,
-             check_drift: test.op}
+             check_drift: test.op, stop: test.op}
           cloudify.interfaces.validation: {check_status: test.op}
         - &link
           cloudify.interfaces.relationship_lifecycle:
@@ -476,5 +477,39 @@ class HealthTest {
             .execute("check_drift", given("{'mend': true}"));
 
     assertThat(started(run)).containsExactly("reinstall", "check_drift");
+  }
+
+  @Test
+  void whatAnUpdatesOwnChecksFindHoldsIfItRepairsNothing() {
+    SimulatedRun run =
+        site.on("app#2", "check_drift", DRIFT).execute("update", given("{'skip_reinstall': true}"));
+
+    assertThat(run).succeeded().keptEveryPromise();
+    assertThat(verdicts(run)).containsExactly("app#2");
+  }
+
+  @Test
+  void theCheckOfAReinstalledInstanceIsItsVerdict() {
+    Simulation drifted = site.on("app#2", "check_drift", DRIFT);
+    SimulatedRun failed = drifted.on("app#2", STATUS, fail()).execute("update");
+    assertThat(failed).failed();
+    assertThat(verdicts(failed)).containsExactly("app#2");
+
+    SimulatedRun run = site.following(failed).execute("update");
+
+    assertThat(run).succeeded().keptEveryPromise();
+    assertThat(verdicts(run)).isEmpty();
+    assertThat(run.instances())
+        .filteredOn(each -> each.health().status() == InstanceHealth.Status.HEALTHY)
+        .extracting(NodeInstanceInfo::nodeId)
+        .containsExactly("app");
+  }
+
+  @Test
+  void aStoppedInstanceIsNoLongerHealthy() {
+    SimulatedRun run = site.after("check_status").execute("stop", given("{'node_ids': ['app']}"));
+
+    assertThat(first(run, "app").health().status()).isEqualTo(InstanceHealth.Status.UNKNOWN);
+    assertThat(first(run, "vm").health().status()).isEqualTo(InstanceHealth.Status.HEALTHY);
   }
 }

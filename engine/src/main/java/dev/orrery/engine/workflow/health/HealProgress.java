@@ -27,7 +27,6 @@ import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -146,14 +145,10 @@ final class HealProgress {
     if (targets.isEmpty()) {
       return reinstall();
     }
-    Schedule schedule = InstanceOrder.targetsFirst(layout, targets, this::treatment);
+    Schedule schedule =
+        InstanceOrder.targetsFirst(
+            layout, targets, each -> StatusCheck.healing(layout.nodeOf(each)));
     return Next.phase(HEAL, InstanceOrder.expectingFailures(schedule));
-  }
-
-  private List<Step> treatment(NodeInstance instance) {
-    List<Step> steps = new ArrayList<>(InstallSteps.heal(layout.nodeOf(instance)).steps());
-    steps.add(StatusCheck.HEALED);
-    return steps;
   }
 
   private Next reinstall() {

@@ -5,11 +5,13 @@ import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.workflow.lifecycle.InstallSteps;
 import dev.orrery.engine.workflow.lifecycle.StepCollector;
 import dev.orrery.engine.workflow.lifecycle.StoredVerdicts;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -21,7 +23,7 @@ public final class StatusCheck {
   private static final String PREVIOUS = "previous_status";
 
   /** Notes that an instance was repaired, which counts as passing until the next check. */
-  public static final Step HEALED =
+  static final Step HEALED =
       new Step.SetSystemProperties(
           Value.Dict.EMPTY.with(CURRENT, StoredVerdicts.HEALED), List.of());
 
@@ -34,6 +36,15 @@ public final class StatusCheck {
   /** An instance's check, or no step if its node has none. */
   public static Function<NodeInstance, List<Step>> check(Layout layout, Step.OnFailure onFailure) {
     return each -> new StepCollector(layout.nodeOf(each), onFailure).run(CHECK).steps();
+  }
+
+  /** The node's own repair, if it has one, and the note that it has succeeded. */
+  public static List<Step> healing(Node node) {
+    List<Step> steps = new ArrayList<>(InstallSteps.heal(node).steps());
+    if (InstallSteps.canHeal(node)) {
+      steps.add(HEALED);
+    }
+    return steps;
   }
 
   /** The schedule that stores these results, as far as they change anything. */

@@ -107,13 +107,16 @@ public final class InstallSchedule {
       List<Step> steps = new ArrayList<>(each.steps());
       int started = steps.indexOf(Step.set(InstanceState.STARTED));
       if (started >= 0) {
-        // Before the note that says it is repaired.
-        while (started > 0 && steps.get(started - 1) instanceof Step.SetSystemProperties) {
-          started--;
+        List<Step> check =
+            InstallSteps.check(layout.nodeOf(layout.instance(each.instanceId().orElseThrow())));
+        int notes = started;
+        while (notes > 0 && steps.get(notes - 1) instanceof Step.SetSystemProperties) {
+          notes--;
         }
-        steps.addAll(
-            started,
-            InstallSteps.check(layout.nodeOf(layout.instance(each.instanceId().orElseThrow()))));
+        // The check goes before the notes that say it is repaired, and its verdict after them.
+        int verdict = Math.max(0, check.size() - 1);
+        steps.addAll(started, check.subList(verdict, check.size()));
+        steps.addAll(notes, check.subList(0, verdict));
       }
       segments.add(new Segment(each.instanceId(), steps, each.after(), each.afterFailureOf()));
     }

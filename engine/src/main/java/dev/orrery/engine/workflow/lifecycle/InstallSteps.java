@@ -31,7 +31,15 @@ public final class InstallSteps {
 
   /** The check that ends a batch. It is retried, since what has just started may need a while. */
   public static List<Step> check(Node node) {
-    return new StepCollector(node).run(CHECK_STATUS).steps();
+    List<Step> check = new StepCollector(node).run(CHECK_STATUS).steps();
+    // A failure stops the segment, so the bad verdict is noted first, and a pass replaces it.
+    return check.isEmpty()
+        ? check
+        : List.of(
+            StoredVerdicts.status(
+                false, Value.of("it has not passed its check since it was changed")),
+            check.get(0),
+            StoredVerdicts.status(true, Value.none()));
   }
 
   public static StepCollector install(CurrentInstances instances, NodeInstance instance) {

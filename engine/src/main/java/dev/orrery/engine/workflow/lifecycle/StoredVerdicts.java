@@ -40,6 +40,26 @@ public final class StoredVerdicts {
     return outdating(noted, DRIFT);
   }
 
+  /**
+   * The step, if one is needed, after which an instance that was stopped no longer counts as
+   * healthy.
+   */
+  public static List<Step> stopped(Value.Dict noted) {
+    return noted.get(STATUS).flatMap(ValuePath.of("ok")::find).filter(Value::truthy).isPresent()
+        ? List.of(new Step.SetSystemProperties(Value.Dict.EMPTY, List.of(STATUS)))
+        : List.of();
+  }
+
+  /** The step that notes a verdict on the status. */
+  static Step status(boolean ok, Value result) {
+    Value verdict =
+        Value.Dict.EMPTY
+            .with("ok", Value.of(ok))
+            .with("task", Value.of(InstallSteps.CHECK_STATUS))
+            .with("result", result);
+    return new Step.SetSystemProperties(Value.Dict.EMPTY.with(STATUS, verdict), List.of());
+  }
+
   private static List<Step> outdating(Value.Dict noted, String... keys) {
     if (!noted.truthy()) {
       return List.of();

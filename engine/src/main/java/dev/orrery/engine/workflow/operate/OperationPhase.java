@@ -8,9 +8,11 @@ import dev.orrery.engine.workflow.InstanceFilters;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
 import dev.orrery.engine.workflow.lifecycle.StepCollector;
+import dev.orrery.engine.workflow.lifecycle.StoredVerdicts;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -33,8 +35,19 @@ final class OperationPhase {
     Layout layout = context.layout();
     List<NodeInstance> chosen = InstanceFilters.select(context);
     boolean inOrder = WorkflowParameters.of(context).isOn(WorkflowParameters.IN_ORDER);
-    return Next.phase(
-        name, InstanceOrder.of(layout, chosen, inOrder, steps(layout, fullName, inputs)));
+    Function<NodeInstance, List<Step>> operation = steps(layout, fullName, inputs);
+    Function<NodeInstance, List<Step>> steps =
+        each -> {
+          List<Step> all = new ArrayList<>(operation.apply(each));
+          if (!all.isEmpty()
+              && fullName
+                  .apply(layout.nodeOf(each))
+                  .equals(Optional.of(StepCollector.LIFECYCLE + "stop"))) {
+            all.addAll(StoredVerdicts.stopped(context.systemPropertiesOf(each.id())));
+          }
+          return all;
+        };
+    return Next.phase(name, InstanceOrder.of(layout, chosen, inOrder, steps));
   }
 
   static Function<NodeInstance, List<Step>> steps(

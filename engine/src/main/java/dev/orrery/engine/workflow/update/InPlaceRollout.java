@@ -11,6 +11,7 @@ import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork.Work;
 import dev.orrery.engine.workflow.lifecycle.RollingSchedule;
+import dev.orrery.engine.workflow.lifecycle.StoredVerdicts;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
@@ -88,6 +89,10 @@ final class InPlaceRollout {
     steps.addAll(pendingWork.unlinking(instance, relinked));
     steps.addAll(checkResults.updateOf(instance));
     steps.addAll(pendingWork.establishing(instance, relinked));
+    if (checkResults.updatesItself(instance)) {
+      steps.addAll(
+          StoredVerdicts.updated(current.instances().systemProperties().apply(instance.id())));
+    }
     if (!options.has(UpdateOption.SKIP_HEAL)) {
       steps.addAll(InstallSteps.check(layout.nodeOf(instance)));
     }

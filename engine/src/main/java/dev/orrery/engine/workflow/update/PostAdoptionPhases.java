@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.workflow.BuiltInWorkflow;
+import dev.orrery.engine.workflow.BuiltInWorkflowContext;
 import dev.orrery.engine.workflow.health.CheckResult;
 import dev.orrery.engine.workflow.health.DriftCheck;
 import dev.orrery.engine.workflow.health.StatusCheck;
@@ -134,6 +135,8 @@ final class PostAdoptionPhases {
       case NOTE_INPUTS, UNLINK, UNINSTALL, ADOPT, UPDATE, MARK_FOR_REINSTALL, MARK_CONSUMERS ->
           throw new IllegalArgumentException(phase + " is planned elsewhere");
       case CHECK_DRIFT -> checkingDrift(any -> true);
+      case STORE_DRIFT -> DriftCheck.storing(context, resultsOf(UpdatePhase.CHECK_DRIFT));
+      case STORE_STATUS -> StatusCheck.storing(context, resultsOf(UpdatePhase.CHECK_STATUS));
       case CHECK_STATUS ->
           InstanceOrder.none(
               options.has(UpdateOption.SKIP_HEAL) || direction == Direction.BACK
@@ -234,6 +237,18 @@ final class PostAdoptionPhases {
         .map(phase -> phase.remembering(nodes));
   }
 
+  /** What the checks of these phases said. */
+  private List<CheckResult> resultsOf(UpdatePhase checking) {
+    List<CheckResult> results = new ArrayList<>();
+    for (int index = 0; index < context.earlier().size(); index++) {
+      PhaseResult phase = context.earlier().get(index);
+      if (Direction.of(phase) == direction && UpdatePhase.of(phase) == checking) {
+        results.addAll(CheckResult.of(BuiltInWorkflowContext.of(context).scheduleOf(index), phase));
+      }
+    }
+    return results;
+  }
+
   private Schedule checkingDrift(Predicate<NodeInstance> among) {
     List<NodeInstance> checked =
         options.has(UpdateOption.SKIP_DRIFT_CHECK)
@@ -268,7 +283,7 @@ final class PostAdoptionPhases {
         InstanceOrder.targetsFirst(
             layout,
             targets.stream().filter(checkResults::isUnhealthy).toList(),
-            each -> InstallSteps.heal(layout.nodeOf(each)).steps());
+            each -> StatusCheck.healing(layout.nodeOf(each)));
     return options.has(UpdateOption.SKIP_REINSTALL)
         ? schedule
         : InstanceOrder.expectingFailures(schedule);

@@ -15,7 +15,9 @@ enum UpdatePhase {
   /** All before this runs under the old plan and files, and all from here on under the new. */
   ADOPT,
   CHECK_DRIFT,
+  STORE_DRIFT,
   CHECK_STATUS,
+  STORE_STATUS,
   HEAL,
   /** The phases from here to {@link #MARK_CONSUMERS} repeat while they leave work to do. */
   NOTE_BEFORE_UPDATE,
