@@ -91,7 +91,7 @@ public final class SecretMarks {
    */
   void leaving(String secret, Digest version, DeploymentReplay replay, Set<String> instanceIds) {
     String id = replay.deployment().id();
-    if (!instanceIds.isEmpty()) {
+    if (!instanceIds.isEmpty() && stored.get(id).isEmpty()) {
       stored.add(new DeploymentMarks(id, 0, List.of()));
     }
     InstanceStates states = replay.states();

@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,6 +46,9 @@ public record SecretUsage(
    * @param reads by topology: the present one, and each that a live instance was made under
    */
   private record Reader(String id, Map<Digest, SecretReads> reads, SortedSet<String> nodeIds) {}
+
+  /** What was marked, at a version of the deployment's stream. The same is not written twice. */
+  private record Marked(Set<String> instanceIds, long version) {}
 
   public List<SecretUser> usersOf(String secret) {
     return readersOf(secret).stream()
@@ -71,26 +75,33 @@ public record SecretUsage(
     Optional<Digest> version = marks.versionOf(secret);
     List<Reader> readers = readersOf(secret);
     // Before, in case of a crash; and after, when it is known whose part of the value changed.
-    readers.forEach(
-        each ->
-            version.ifPresent(old -> mark(secret, old, each, SecretReads::firstUses, byOperation)));
+    Map<String, Marked> written = new HashMap<>();
+    Consumer<Function<SecretReads, Map<String, InstanceState>>> pass =
+        firstUses -> {
+          for (Reader each : readers) {
+            DeploymentReplay replay = stateLoader.of(each.id());
+            if (version.isPresent() && replay.deployment().exists()) {
+              Marked marked =
+                  new Marked(
+                      madeWith(each, firstUses, replay, byOperation),
+                      replay.deployment().head().version());
+              if (!marked.equals(written.put(each.id(), marked))
+                  || replay.deployment().unfinished().isPresent()) {
+                marks.leaving(secret, version.get(), replay, marked.instanceIds());
+              }
+            }
+          }
+        };
+    pass.accept(SecretReads::firstUses);
     change.run();
-    readers.forEach(
-        each ->
-            version.ifPresent(
-                old -> mark(secret, old, each, SecretReads::firstUsesOfChanged, byOperation)));
+    pass.accept(SecretReads::firstUsesOfChanged);
   }
 
-  private void mark(
-      String secret,
-      Digest version,
+  private Set<String> madeWith(
       Reader reader,
       Function<SecretReads, Map<String, InstanceState>> firstUses,
+      DeploymentReplay replay,
       boolean byOperation) {
-    DeploymentReplay replay = stateLoader.of(reader.id());
-    if (!replay.deployment().exists()) {
-      return;
-    }
     Digest present = replay.deployment().topology();
     Map<Digest, Map<String, InstanceState>> uses = new HashMap<>();
     reader.reads().forEach((topology, reads) -> uses.put(topology, firstUses.apply(reads)));
@@ -111,7 +122,7 @@ public record SecretUsage(
         marked.add(each.id());
       }
     }
-    marks.leaving(secret, version, replay, marked);
+    return marked;
   }
 
   /**
