@@ -185,7 +185,7 @@ class ChildrenTest {
 
     assertThat(updated.execution().error()).isEmpty();
     assertThat(LinkedBlueprints.workflowsOf(updated, "db-1"))
-        .containsExactly("install", "check_status", "update");
+        .containsExactly("install", "check_status", "update", "check_status");
     assertThat(LinkedBlueprints.propertiesOf(updated, "simulated", "part"))
         .contains("'capabilities':{'port':5432,'size':2}");
     assertThat(simulation.following(updated).execute("uninstall").deployments()).hasSize(1);
