@@ -38,7 +38,7 @@ public record ApiResponse(
   }
 
   public static ApiResponse json(int status, Value body) {
-    return text(status, JSON, ValueJson.plain(body));
+    return bytes(status, JSON, ValueJson.plainBytes(body));
   }
 
   public static ApiResponse text(int status, String mediaType, String body) {
