@@ -61,6 +61,8 @@ class RollingUpdateExampleTest {
       assertThat(List.of(ask(balancer), ask(balancer), ask(balancer)))
           .doesNotHaveDuplicates()
           .allMatch(answer -> answer.startsWith("v2 "));
+      assertThat(cli.run("deployments", "update", ID, "-i", "version=broken").exited(1).err())
+          .contains("To go back", "--to-revision 4");
     } finally {
       asking.set(false);
       cli.run("uninstall", ID).succeeded();

@@ -42,6 +42,12 @@ import java.util.stream.Stream;
 public final class LocalLists implements Lists {
   private static final int REMOVED_AT_ONCE = 1000;
 
+  /** More events than this between two calls of {@link #follow} are a burst. */
+  private static final int BURST_EVENTS = 5_000;
+
+  /** How many events a burst may leave the projections behind. */
+  private static final int LONGEST_LAG = 300_000;
+
   private final DeploymentClient client;
   private final Storage storage;
   private final Vault vault;
@@ -50,6 +56,7 @@ public final class LocalLists implements Lists {
   private final Optional<Projectors> projectors;
   private final Object scanning = new Object();
   private final AtomicBoolean following = new AtomicBoolean();
+  private volatile long lastHead = Long.MAX_VALUE;
 
   /** No log line before this time is left, so the events before it need no second look. */
   private volatile Instant linesRemovedUpTo = Instant.EPOCH;
@@ -347,12 +354,18 @@ public final class LocalLists implements Lists {
   }
 
   /**
-   * Catches up unasked, so that no query has far to go. It blocks, unless another such call does.
+   * Catches up unasked, so that no query has far to go. A burst of executions gets the processor
+   * first. It blocks, unless another such call does.
    */
   public void follow() {
     if (projectors.isPresent() && following.compareAndSet(false, true)) {
       try {
-        projectors.get().all().forEach(Projector::catchUp);
+        long head = projectors.get().store().head().position();
+        boolean inBurst = head - lastHead > BURST_EVENTS;
+        lastHead = head;
+        projectors.get().all().stream()
+            .filter(each -> !inBurst || each.position() < head - LONGEST_LAG)
+            .forEach(Projector::catchUp);
       } finally {
         following.set(false);
       }

@@ -40,6 +40,10 @@ public final class Projector {
     return !cursor().equals(Cursor.NONE);
   }
 
+  long position() {
+    return cursor().position();
+  }
+
   /** Has the next {@link #catchUp} empty the tables and begin again. */
   public void reset() {
     Cursor at = cursor();

@@ -5,6 +5,7 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.OperationFailure;
 import dev.orrery.api.OperationRef;
+import dev.orrery.api.update.RevisionInfo;
 import dev.orrery.api.update.Rollbacks;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.terminal.ActivityLines;
@@ -13,6 +14,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 
@@ -48,7 +50,36 @@ final class FailureReport {
     if (Rollbacks.wentBack(execution)) {
       return report.add("It was " + Rollbacks.DONE + ".").toString();
     }
+    revisionBefore(session, execution)
+        .ifPresent(
+            number ->
+                report
+                    .add("To go back:")
+                    .add(
+                        "  "
+                            + session
+                                .suggestions()
+                                .command(
+                                    "deployments",
+                                    "update",
+                                    execution.deploymentId(),
+                                    "--to-revision",
+                                    number.toString())));
     return report.add("To carry on:").add("  " + carryOn).toString();
+  }
+
+  /** The last revision that succeeded, if this update has left the deployment at a later one. */
+  private static Optional<Integer> revisionBefore(CliSession session, ExecutionInfo execution) {
+    if (!execution.workflowId().equals("update")) {
+      return Optional.empty();
+    }
+    List<RevisionInfo> all =
+        session.await(session.engine().deployments().revisions(execution.deploymentId()));
+    return all.stream()
+        .filter(each -> each.outcome() == RevisionInfo.Result.SUCCEEDED)
+        .map(RevisionInfo::number)
+        .max(Integer::compare)
+        .filter(good -> good < all.get(all.size() - 1).number());
   }
 
   /** Reads the stored lines, since an operation may have failed before this process began. */
