@@ -278,7 +278,7 @@ final class StoreServices {
             settings);
     var scheduleRunner =
         new ScheduleRunner(scheduleStore, catalog, client, executions, clock, timer::after);
-    var unsent = new NotificationStore(storage, contents);
+    var unsent = new NotificationStore(storage, contents, stateLoader);
     var hooks = new HookRunner(runtime.runner(), installed, rest, settings.retries(), vault);
     notifications =
         storage
@@ -348,7 +348,7 @@ final class StoreServices {
                   recorder);
           var secrets =
               new LocalSecrets(
-                  client, storage, vault, secretFollowers, secretUsage, recorder, isPerson);
+                  client, storage, vault, secretFollowers, secretUsage, rest, recorder, isPerson);
           var creator =
               new DeploymentCreator(
                   client,

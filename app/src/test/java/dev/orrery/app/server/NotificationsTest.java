@@ -231,6 +231,28 @@ class NotificationsTest {
   }
 
   @Test
+  void anAnswerThatBreaksAfterItsGoodStatusIsADelivery() throws Exception {
+    receiver.handle(
+        "/in/cut",
+        exchange -> {
+          exchange.getRequestBody().readAllBytes();
+          exchange.sendResponseHeaders(200, 100);
+          exchange.getResponseBody().write(1);
+          exchange.getResponseBody().flush();
+          exchange.close();
+        });
+    run("webhooks", "create", "cut", receiver.url("/in/cut")).succeeded();
+    run("install", blueprint).succeeded();
+    run("webhooks", "create", "late", receiver.url("/in/all")).succeeded();
+    run("uninstall", "shop").succeeded();
+    assertThat(query("webhooks", "list").findValuesAsText("pending")).containsExactly("4", "2");
+
+    try (ServerFixture server = serve("")) {
+      await(() -> webhook("cut").get("pending").asInt() == 0);
+    }
+  }
+
+  @Test
   void onlyAllowedUrlsAreTakenAndSentTo() throws Exception {
     for (String path : List.of("/elsewhere", "/in/../elsewhere", "/in/%2e%2e/elsewhere")) {
       assertThat(run("webhooks", "create", "w", receiver.url(path)).exited(1).err())

@@ -60,7 +60,7 @@ public record DeploymentAccessFactory(
 
     @Override
     public RestResponse rest(RestRequest request) {
-      return rest.answer(request, call.executionId(), call.context().retries());
+      return rest.answer(caller(), request, call.executionId(), call.context().retries());
     }
 
     @Override

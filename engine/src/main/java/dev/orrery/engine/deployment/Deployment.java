@@ -1,6 +1,5 @@
 package dev.orrery.engine.deployment;
 
-
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
 import dev.orrery.api.DeploymentSummary;
@@ -106,6 +105,11 @@ public record Deployment(
         && queue.stream().allMatch(ExecutionSpec::isScheduled);
   }
 
+  /** Whether nothing runs, and all that waits is what a person's request goes before. */
+  public boolean isIdleButForSchedules() {
+    return unfinished().isEmpty() && queue.stream().allMatch(ExecutionSpec::isScheduled);
+  }
+
   /** The execution that has not ended. */
   public Optional<Execution> unfinished() {
     return latest.filter(execution -> execution.result().isEmpty());
@@ -153,12 +157,27 @@ public record Deployment(
     if (last.map(Execution::status).orElse(ended.status()) == ExecutionStatus.TERMINATED) {
       return Optional.of("it has succeeded");
     }
-    if (last.isEmpty() || !queue.stream().allMatch(ExecutionSpec::isHousekeeping)) {
+    if (last.isEmpty()
+        || !queue.stream().allMatch(spec -> spec.isHousekeeping() || spec.isScheduled())) {
       return Optional.of("another execution has followed it; start it again");
     }
     return last.get().topologyBefore(last.get().phases().size()).equals(topology())
         ? Optional.empty()
         : Optional.of("the deployment's instances were replaced since");
+  }
+
+  /** Why no mend may start: it would end the chance to resume someone else's execution. */
+  public Optional<String> obstacleToMending() {
+    return remembered()
+        .filter(each -> each.result().isPresent() && each.status() != ExecutionStatus.TERMINATED)
+        .filter(each -> each.topologyAtEnd().equals(topology()))
+        .map(Execution::spec)
+        .filter(spec -> !spec.isHousekeeping() && !spec.isMend())
+        .findFirst()
+        .map(
+            spec ->
+                "the %s (execution %s) did not succeed, and could not be resumed after an update"
+                    .formatted(spec.workflowId(), spec.executionId()));
   }
 
   /** A new deployment, before it has labels or a display name. */

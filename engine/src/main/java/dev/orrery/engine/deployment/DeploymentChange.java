@@ -250,11 +250,24 @@ public sealed interface DeploymentChange {
   record StartNext() implements DeploymentChange {
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
-      return state.unfinished().isPresent() || state.queue().isEmpty()
-          ? DeploymentDecision.done()
-          : DeploymentDecision.done(
-              new DeploymentEvent.ExecutionStarted(
-                  state.executions() + 1, state.nextInQueue().orElseThrow(), now));
+      if (state.unfinished().isPresent() || state.queue().isEmpty()) {
+        return DeploymentDecision.done();
+      }
+      ExecutionSpec next = state.nextInQueue().orElseThrow();
+      Optional<String> obstacle = next.isMend() ? state.obstacleToMending() : Optional.empty();
+      if (obstacle.isEmpty()) {
+        return DeploymentDecision.done(
+            new DeploymentEvent.ExecutionStarted(state.executions() + 1, next, now));
+      }
+      // A seal ends its write, so they go one by one: first the check that was to follow the mend.
+      ExecutionSpec last =
+          state.queue().stream()
+              .filter(each -> each.causedBy().equals(next.causedBy()))
+              .reduce(next, (earlier, later) -> later);
+      return DeploymentDecision.sealed(
+          id,
+          state,
+          new DeploymentEvent.ExecutionWithdrawn(last, last.requestedBy(), obstacle, now));
     }
   }
 

@@ -599,7 +599,8 @@ public sealed interface DeploymentEvent {
 
     @Override
     public void check(Deployment before, Rules rules) {
-      Optional<Execution> ended = before.numbered(execution).filter(any -> before.busy().isEmpty());
+      Optional<Execution> ended =
+          before.numbered(execution).filter(any -> before.isIdleButForSchedules());
       rules.require(
           ended.isPresent() && ended.get().status() != ExecutionStatus.TERMINATED,
           "resumes what cannot be resumed");

@@ -32,6 +32,9 @@ public record ExecutionSpec(
     Optional<Duration> timeLimit,
     Optional<BlueprintVersion> blueprint) {
 
+  /** The reason of the update that a check for drift queues. */
+  public static final String TO_MEND = "to mend drift";
+
   /** Whether it only looks at instances or copies values, and so leaves others' work as it is. */
   public boolean isHousekeeping() {
     return isRefresh()
@@ -41,6 +44,13 @@ public record ExecutionSpec(
 
   private boolean isRefresh() {
     return implementation.isBuiltIn("refresh_proxies");
+  }
+
+  /** Whether it is the update that a check for drift has queued. */
+  public boolean isMend() {
+    return implementation.isBuiltIn("update")
+        && causedBy.isPresent()
+        && reason.equals(Optional.of(TO_MEND));
   }
 
   public boolean isScheduled() {

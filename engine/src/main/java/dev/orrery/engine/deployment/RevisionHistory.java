@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * The revisions that a deployment has had, oldest first. No event holds their numbers, so a journal
@@ -42,7 +43,10 @@ public record RevisionHistory(List<NumberedRevision> all) {
   }
 
   private Optional<NumberedRevision> latest(Predicate<Revision> test) {
-    return all.stream().filter(each -> test.test(each.content())).reduce((older, newer) -> newer);
+    return IntStream.range(0, all.size())
+        .mapToObj(back -> all.get(all.size() - 1 - back))
+        .filter(each -> test.test(each.content()))
+        .findFirst();
   }
 
   /** The history after an event, given all else that the event has changed. */

@@ -26,10 +26,12 @@ import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.seal.ExecutionDigestBuilder;
 import dev.orrery.engine.workflow.WorkflowImplementation;
+import dev.orrery.engine.workflow.lifecycle.StoredVerdicts;
 import dev.orrery.engine.workflow.registry.AvailabilityRules;
 import dev.orrery.engine.workflow.registry.CascadingWorkflow;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.Workflow;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -37,6 +39,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -115,11 +118,19 @@ public record PhasePlanner(
           "the %s (execution %s) cannot be resumed: %s"
               .formatted(ended.workflowId(), ended.id(), refusal.get()));
     }
-    if (state.busy().isPresent()) {
-      throw state.busy().get();
+    if (!state.isIdleButForSchedules()) {
+      throw state.busy().orElseThrow();
     }
+    boolean followed = state.remembered(ended.id()).orElseThrow().number() != state.executions();
+    BiFunction<String, List<Step>, List<Step>> outdating =
+        (id, steps) ->
+            followed
+                ? StoredVerdicts.afterResumed(steps, states.of(id).systemProperties())
+                : List.of();
     Optional<PlannedPhase> rest =
-        resumption.last().map(last -> last.planned().continuedBy(contents.put(last.rest())));
+        resumption
+            .last()
+            .map(last -> last.planned().continuedBy(contents.put(last.rest(outdating))));
     return new DeploymentChange.Resume(ended.id(), rest, state.head().version(), by);
   }
 

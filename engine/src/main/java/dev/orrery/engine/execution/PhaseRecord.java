@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 
 /**
  * How far one of a workflow's phases has come, over the run that began it and those that resumed
@@ -52,13 +53,20 @@ public final class PhaseRecord {
       this.segment = segment;
     }
 
-    /** Takes in a run of this segment, or of a rest of it. The two end with the same step. */
+    /**
+     * Takes in a run of this segment, or of a rest of it. The two end with the same step, but for a
+     * note that a resume has added.
+     */
     void add(Segment ran, SegmentId id, InstanceStates states) {
       SegmentProgress progress = states.progressOf(ran.instanceId().orElseThrow(), id);
-      int shift = segment.steps().size() - ran.steps().size();
+      Step last = ran.steps().get(ran.steps().size() - 1);
+      int size = segment.steps().size();
+      boolean added =
+          last instanceof Step.SetSystemProperties && !last.equals(segment.steps().get(size - 1));
+      int shift = size - ran.steps().size() + (added ? 1 : 0);
       failure = Optional.empty();
       progress.results().forEach((step, result) -> note(step + shift, result));
-      int reached = progress.step() + shift;
+      int reached = Math.min(size, progress.step() + shift);
       if (reached > done) {
         done = reached;
         sent = false;
@@ -99,12 +107,13 @@ public final class PhaseRecord {
       return ((Step.RunOperation) segment.steps().get(step)).on(segment.instanceId().orElseThrow());
     }
 
-    Segment rest() {
+    Segment rest(BiFunction<String, List<Step>, List<Step>> note) {
       List<Step> steps = new ArrayList<>();
       if (sent && next().orElse(null) instanceof Step.RunOperation again) {
         steps.addAll(again.cleanUp());
       }
       steps.addAll(segment.steps().subList(done, segment.steps().size()));
+      segment.instanceId().ifPresent(id -> steps.addAll(note.apply(id, List.copyOf(steps))));
       return new Segment(segment.instanceId(), steps, segment.after(), segment.afterFailureOf());
     }
   }
@@ -130,9 +139,13 @@ public final class PhaseRecord {
     return planned;
   }
 
-  /** The same graph with only the steps that are not done. */
-  Schedule rest() {
-    return new Schedule(tracks.stream().map(Track::rest).toList());
+  /**
+   * The same graph with only the steps that are not done.
+   *
+   * @param note gives at most one change of system properties to follow an instance's steps
+   */
+  Schedule rest(BiFunction<String, List<Step>, List<Step>> note) {
+    return new Schedule(tracks.stream().map(each -> each.rest(note)).toList());
   }
 
   /** The operations that were ended before they had an outcome. */

@@ -3,6 +3,7 @@ package dev.orrery.engine.execution;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
@@ -134,6 +135,23 @@ public record WorkflowContextFactory(
     @Override
     public ChangedSecrets changedSecrets() {
       return secretMarks.of(deploymentId(), states::of);
+    }
+
+    @Override
+    public Optional<String> obstacleToMending() {
+      return state.obstacleToMending();
+    }
+
+    @Override
+    public Optional<List<ExecutionInfo>> updatesCausedBy(String executionId) {
+      return catalog
+          .execution(executionId)
+          .map(
+              cause ->
+                  catalog.executionsCausedBy(executionId).stream()
+                      .filter(each -> each.deploymentId().equals(deploymentId()))
+                      .filter(each -> each.workflowId().equals("update"))
+                      .toList());
     }
 
     @Override

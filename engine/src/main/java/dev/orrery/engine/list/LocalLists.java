@@ -15,6 +15,7 @@ import dev.orrery.api.list.Lists;
 import dev.orrery.api.list.ResultPage;
 import dev.orrery.api.update.InstanceRevision;
 import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.engine.instance.state.Instance;
 import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.revision.RevisionReader;
 import dev.orrery.engine.runtime.DeploymentClient;
@@ -223,16 +224,20 @@ public final class LocalLists implements Lists {
 
   /** An instance's row stays as it is when its deployment's revision or a secret changes. */
   private Map<String, InstanceRevision> revisionsOf(List<ActivityTables.InstanceEntry> entries) {
-    Map<String, InstanceRevision> byId = new HashMap<>();
-    entries.stream()
-        .filter(each -> each.state().state().isLive())
-        .collect(
-            Collectors.groupingBy(
-                ActivityTables.InstanceEntry::deploymentId,
-                Collectors.toMap(
-                    ActivityTables.InstanceEntry::id, ActivityTables.InstanceEntry::state)))
-        .forEach((id, instances) -> byId.putAll(revisions.instancesOf(id, instances)));
-    return byId;
+    Map<String, Map<String, Instance>> byDeployment =
+        entries.stream()
+            .filter(each -> each.state().state().isLive())
+            .collect(
+                Collectors.groupingBy(
+                    ActivityTables.InstanceEntry::deploymentId,
+                    Collectors.toMap(
+                        ActivityTables.InstanceEntry::id, ActivityTables.InstanceEntry::state)));
+    List<String> keys = byDeployment.keySet().stream().map(StreamNames::ofDeployment).toList();
+    Map<String, ActivityTables.Progress> stamps = new HashMap<>();
+    ActivityTables.PROGRESS
+        .find(projectors().store(), "deployment_key", keys)
+        .forEach(each -> stamps.put(each.id(), each));
+    return revisions.instancesOf(byDeployment, stamps);
   }
 
   @Override

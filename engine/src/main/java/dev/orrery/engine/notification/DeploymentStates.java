@@ -5,11 +5,13 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.SealedAct;
+import java.lang.ref.SoftReference;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,9 +26,11 @@ final class DeploymentStates {
 
   private final History history;
   private final ContentStore contents;
-  private final Map<String, Deployment> states = new LruMap<>(REMEMBERED);
+  private final StateLoader stateLoader;
+  private final Map<String, SoftReference<Deployment>> states = new LruMap<>(REMEMBERED);
 
-  DeploymentStates(History history, ContentStore contents) {
+  DeploymentStates(History history, ContentStore contents, StateLoader stateLoader) {
+    this.stateLoader = stateLoader;
     this.history = history;
     this.contents = contents;
   }
@@ -41,7 +45,7 @@ final class DeploymentStates {
             before -> {
               DeploymentEvent event = eventOf(row);
               Deployment after = event.evolve(before);
-              states.put(row.stream(), after);
+              states.put(row.stream(), new SoftReference<>(after));
               return new Transition(row.position(), event, after);
             });
   }
@@ -49,37 +53,48 @@ final class DeploymentStates {
   /** The state of the deployment during which an instance's row was written. */
   Optional<Deployment> around(JournalRow row) {
     String key = StreamNames.keyOf(row.stream());
-    Optional<Deployment> state = Optional.ofNullable(states.get(key)).or(() -> replay(key, row));
-    state.ifPresent(found -> states.put(key, found));
+    Optional<Deployment> state = remembered(key).or(() -> replay(key, row));
+    state.ifPresent(found -> states.put(key, new SoftReference<>(found)));
     return state;
   }
 
   private Optional<Deployment> before(JournalRow row) {
     String key = row.stream();
     long version = row.sequence() - 1;
-    return Optional.ofNullable(version == 0 ? Deployment.NONE : states.get(key))
+    return (version == 0 ? Optional.of(Deployment.NONE) : remembered(key))
         .filter(state -> state.head().version() == version)
         .or(() -> replay(key, row));
   }
 
+  private Optional<Deployment> remembered(String key) {
+    return Optional.ofNullable(states.get(key)).map(SoftReference::get);
+  }
+
+  private Deployment fromTheStart(String key, JournalRow until) {
+    return HistoryStart.read(
+        history,
+        contents,
+        key,
+        start -> {
+          AtomicReference<Deployment> so = new AtomicReference<>(start.baseline().deployment());
+          history.readStream(
+              key,
+              start.version(),
+              row -> {
+                if (row.position() < until.position()) {
+                  so.updateAndGet(eventOf(row)::evolve);
+                }
+              });
+          return Objects.requireNonNull(so.get());
+        });
+  }
+
   private Optional<Deployment> replay(String key, JournalRow until) {
     Deployment state =
-        HistoryStart.read(
-            history,
-            contents,
-            key,
-            start -> {
-              AtomicReference<Deployment> so = new AtomicReference<>(start.baseline().deployment());
-              history.readStream(
-                  key,
-                  start.version(),
-                  row -> {
-                    if (row.position() < until.position()) {
-                      so.updateAndGet(eventOf(row)::evolve);
-                    }
-                  });
-              return Objects.requireNonNull(so.get());
-            });
+        Optional.of(until)
+            .filter(row -> row.stream().equals(key))
+            .flatMap(row -> stateLoader.fromSnapshotAt(key, row.sequence() - 1))
+            .orElseGet(() -> fromTheStart(key, until));
     // Asked last: if the row is still there, so were all that led to it.
     return history
         .next(until.stream(), until.sequence() - 1)

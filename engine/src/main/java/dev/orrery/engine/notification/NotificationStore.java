@@ -1,6 +1,7 @@
 package dev.orrery.engine.notification;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.History;
@@ -23,8 +24,10 @@ public final class NotificationStore {
   private final HeldNotifications held;
   private final Storage storage;
   private final ContentStore contents;
+  private final StateLoader stateLoader;
 
-  public NotificationStore(Storage storage, ContentStore contents) {
+  public NotificationStore(Storage storage, ContentStore contents, StateLoader stateLoader) {
+    this.stateLoader = stateLoader;
     this.storage = storage;
     this.contents = contents;
     webhooks =
@@ -48,7 +51,7 @@ public final class NotificationStore {
   }
 
   DeploymentStates newStates() {
-    return new DeploymentStates(storage.history(), contents);
+    return new DeploymentStates(storage.history(), contents, stateLoader);
   }
 
   NotificationReader newReader() {

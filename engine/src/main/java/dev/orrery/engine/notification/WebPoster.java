@@ -49,7 +49,11 @@ final class WebPoster implements AutoCloseable {
                 + answer.status()
                 + (answer.isRedirect() ? ", and no redirect is followed" : ""));
       }
-      var unused = answer.body().readNBytes(LONGEST_ANSWER_READ);
+      try {
+        var unused = answer.body().readNBytes(LONGEST_ANSWER_READ);
+      } catch (IOException broken) {
+        // The status has said that the request arrived.
+      }
     }
   }
 

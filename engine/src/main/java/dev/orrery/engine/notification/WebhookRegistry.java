@@ -113,7 +113,7 @@ public record WebhookRegistry(
   }
 
   public List<WebhookInfo> all() {
-    return store.webhooks.all().stream().map(this::infoOf).toList();
+    return infosOf(store.webhooks.all());
   }
 
   public void delete(String id, Recorder recorder) {
@@ -128,8 +128,11 @@ public record WebhookRegistry(
   }
 
   private WebhookInfo infoOf(StoredWebhook webhook) {
+    return infosOf(List.of(webhook)).get(0);
+  }
+
+  private WebhookInfo infoOf(StoredWebhook webhook, List<Instant> pending) {
     DeliveryProgress progress = webhook.progress();
-    List<Instant> pending = timesOfPending(webhook);
     Instant now = clock.instant();
     Duration lag =
         pending.stream()
@@ -152,17 +155,42 @@ public record WebhookRegistry(
         webhook.createdAt());
   }
 
-  private List<Instant> timesOfPending(StoredWebhook webhook) {
+  /** One webhook, and the times of what it waits for. */
+  private record Backlog(StoredWebhook webhook, List<Instant> times) {
+    long position() {
+      return webhook.progress().position();
+    }
+
+    void count(Notification each) {
+      if (each.position() > position() && webhook.wants(each)) {
+        times.add(each.time());
+      }
+    }
+  }
+
+  /**
+   * Reads the journal once for all, and skips what only those wait for that are counted in full.
+   */
+  private List<WebhookInfo> infosOf(List<StoredWebhook> webhooks) {
+    if (webhooks.isEmpty()) {
+      return List.of();
+    }
     NotificationReader reader = store.newReader();
     long safe = store.journal().safePosition();
-    List<Instant> times = new ArrayList<>();
-    for (long read = webhook.progress().position();
-        read < safe && times.size() < WebhookInfo.MOST_COUNTED; ) {
+    List<Backlog> all =
+        webhooks.stream().map(each -> new Backlog(each, new ArrayList<>())).toList();
+    long read = 0;
+    while (true) {
+      List<Backlog> open =
+          all.stream().filter(each -> each.times().size() < WebhookInfo.MOST_COUNTED).toList();
+      read = Math.max(read, open.stream().mapToLong(Backlog::position).min().orElse(safe));
+      if (read >= safe) {
+        return all.stream().map(each -> infoOf(each.webhook(), each.times())).toList();
+      }
       NotificationReader.Page page = reader.next(read, safe);
-      page.notifications().stream().filter(webhook::wants).forEach(each -> times.add(each.time()));
+      open.forEach(each -> page.notifications().forEach(each::count));
       read = page.end();
     }
-    return times;
   }
 
   private static Refusal missing(String id) {

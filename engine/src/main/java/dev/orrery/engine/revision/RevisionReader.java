@@ -22,12 +22,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Puts a deployment's revisions, and each instance's, into the form that users see. It may block.
  */
-public record RevisionReader(
-    StateLoader stateLoader, ContentStore contents, Vault vault, SecretMarks marks) {
+public final class RevisionReader {
+  private final StateLoader stateLoader;
+  private final ContentStore contents;
+  private final Vault vault;
+  private final SecretMarks marks;
+  private final StampedCache<RevisionHistory> histories = new StampedCache<>();
+
+  public RevisionReader(
+      StateLoader stateLoader, ContentStore contents, Vault vault, SecretMarks marks) {
+    this.stateLoader = stateLoader;
+    this.contents = contents;
+    this.vault = vault;
+    this.marks = marks;
+  }
+
   public List<RevisionInfo> historyOf(String id) {
     List<RevisionInfo> all = new ArrayList<>();
     Optional<Revision> before = Optional.empty();
@@ -79,17 +93,34 @@ public record RevisionReader(
         .layout(state.topology())
         .instances()
         .forEach(each -> instances.put(each.id(), replay.instance(each.id())));
-    return instancesOf(id, state.history(), instances);
+    return revisionsOf(instances, state.history(), marks.of(id, replay::instance));
   }
 
-  /** The same, of some instances whose states are at hand. */
-  public Map<String, InstanceRevision> instancesOf(String id, Map<String, Instance> instances) {
-    return instancesOf(id, stateLoader.deploymentOf(id).history(), instances);
+  /**
+   * The same, of some instances whose states are at hand.
+   *
+   * @param stamps by deployment, something that changes with each of its events. Its revisions are
+   *     read again only then
+   */
+  public Map<String, InstanceRevision> instancesOf(
+      Map<String, Map<String, Instance>> byDeployment, Map<String, ?> stamps) {
+    Map<String, ChangedSecrets> secrets = marks.ofSome(byDeployment);
+    Map<String, InstanceRevision> all = new HashMap<>();
+    byDeployment.forEach(
+        (id, instances) -> {
+          Supplier<RevisionHistory> load = () -> stateLoader.deploymentOf(id).history();
+          Object stamp = stamps.get(id);
+          all.putAll(
+              revisionsOf(
+                  instances,
+                  stamp == null ? load.get() : histories.get(id, stamp, load),
+                  secrets.getOrDefault(id, ChangedSecrets.NONE)));
+        });
+    return all;
   }
 
-  private Map<String, InstanceRevision> instancesOf(
-      String id, RevisionHistory history, Map<String, Instance> instances) {
-    ChangedSecrets secrets = marks.of(id, each -> instances.getOrDefault(each, Instance.NEW));
+  private static Map<String, InstanceRevision> revisionsOf(
+      Map<String, Instance> instances, RevisionHistory history, ChangedSecrets secrets) {
     Map<String, InstanceRevision> all = new HashMap<>();
     instances.forEach(
         (instanceId, instance) ->

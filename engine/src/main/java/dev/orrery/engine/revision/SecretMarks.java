@@ -4,7 +4,9 @@ import dev.orrery.api.Digest;
 import dev.orrery.engine.instance.state.Instance;
 import dev.orrery.engine.instance.state.InstanceStates;
 import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.store.journal.StoredJson;
 import dev.orrery.engine.workflow.ChangedSecrets;
+import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Register;
 import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Storage;
@@ -47,6 +49,7 @@ public final class SecretMarks {
 
   private final Safe safe;
   private final Register<DeploymentMarks> stored;
+  private final StampedCache<DeploymentMarks> parsed = new StampedCache<>();
 
   public SecretMarks(Storage storage) {
     safe = storage.safe();
@@ -71,14 +74,48 @@ public final class SecretMarks {
     if (all == null) {
       return ChangedSecrets.NONE;
     }
+    return changedIn(all, mark -> mark.lives().keySet(), instances, this::versionOf);
+  }
+
+  /**
+   * The same for some instances of many deployments, by deployment. One with no marks is left out.
+   */
+  Map<String, ChangedSecrets> ofSome(Map<String, Map<String, Instance>> byDeployment) {
+    Map<String, Optional<Digest>> versions = new HashMap<>();
+    Map<String, ChangedSecrets> changed = new HashMap<>();
+    for (Documents.Document each :
+        stored.documents().getAll(stored.kind(), List.copyOf(byDeployment.keySet()))) {
+      Map<String, Instance> instances = byDeployment.getOrDefault(each.id(), Map.of());
+      changed.put(
+          each.id(),
+          changedIn(
+              parsed.get(
+                  each.id(),
+                  each.json(),
+                  () -> StoredJson.read(each.json(), DeploymentMarks.class)),
+              any -> instances.keySet(),
+              id -> instances.getOrDefault(id, Instance.NEW),
+              secret -> versions.computeIfAbsent(secret, this::versionOf)));
+    }
+    return changed;
+  }
+
+  private static ChangedSecrets changedIn(
+      DeploymentMarks all,
+      Function<Mark, Set<String>> candidates,
+      Function<String, Instance> instances,
+      Function<String, Optional<Digest>> versions) {
     Map<String, List<String>> byInstance = new HashMap<>();
     for (Mark mark : all.marks()) {
-      Optional<Digest> present = versionOf(mark.secret());
+      List<String> holding =
+          candidates.apply(mark).stream()
+              .filter(id -> mark.holdsFor(id, instances.apply(id)))
+              .toList();
+      Optional<Digest> present =
+          holding.isEmpty() ? Optional.empty() : versions.apply(mark.secret());
       if (present.isPresent() && !present.equals(mark.was())) {
-        mark.lives().keySet().stream()
-            .filter(id -> mark.holdsFor(id, instances.apply(id)))
-            .forEach(
-                id -> byInstance.computeIfAbsent(id, any -> new ArrayList<>()).add(mark.secret()));
+        holding.forEach(
+            id -> byInstance.computeIfAbsent(id, any -> new ArrayList<>()).add(mark.secret()));
       }
     }
     return new ChangedSecrets(all.changes(), byInstance);

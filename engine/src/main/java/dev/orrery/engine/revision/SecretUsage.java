@@ -1,5 +1,6 @@
 package dev.orrery.engine.revision;
 
+import dev.orrery.api.Caller;
 import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Digest;
 import dev.orrery.api.InstanceState;
@@ -69,9 +70,9 @@ public record SecretUsage(
   /**
    * Replaces or deletes a secret by running the change.
    *
-   * @param byOperation whether an operation asks, which must not make its own instance stale
+   * @param writers the instances whose operations ask, which must not make themselves stale
    */
-  public void around(String secret, boolean byOperation, Runnable change) {
+  public void around(String secret, Set<Caller> writers, Runnable change) {
     Optional<Digest> version = marks.versionOf(secret);
     List<Reader> readers = readersOf(secret);
     // Before, in case of a crash; and after, when it is known whose part of the value changed.
@@ -83,7 +84,7 @@ public record SecretUsage(
             if (version.isPresent() && replay.deployment().exists()) {
               Marked marked =
                   new Marked(
-                      madeWith(each, firstUses, replay, byOperation),
+                      madeWith(each, firstUses, replay, writers),
                       replay.deployment().head().version());
               if (!marked.equals(written.put(each.id(), marked))
                   || replay.deployment().unfinished().isPresent()) {
@@ -101,7 +102,7 @@ public record SecretUsage(
       Reader reader,
       Function<SecretReads, Map<String, InstanceState>> firstUses,
       DeploymentReplay replay,
-      boolean byOperation) {
+      Set<Caller> writers) {
     Digest present = replay.deployment().topology();
     Map<Digest, Map<String, InstanceState>> uses = new HashMap<>();
     reader.reads().forEach((topology, reads) -> uses.put(topology, firstUses.apply(reads)));
@@ -117,7 +118,7 @@ public record SecretUsage(
           instance.progress().values().stream()
               .anyMatch(it -> it.status() instanceof SegmentProgress.Running);
       if (first != null
-          && !(running && byOperation)
+          && !(running && writers.contains(new Caller(reader.id(), each.id())))
           && reachedBy(instance.state(), running).compareTo(first) >= 0) {
         marked.add(each.id());
       }

@@ -23,7 +23,7 @@ public record DriftMending(ExecutionSpecFactory specs, Catalog catalog) implemen
       return List.of();
     }
     return List.of(
-        following(check.spec(), state.id(), Update.NAME, "to mend drift"),
+        following(check.spec(), state.id(), Update.NAME, ExecutionSpec.TO_MEND),
         following(
             check.spec(), state.id(), CheckWorkflow.DRIFT, "to see whether the drift is gone"));
   }
@@ -39,7 +39,7 @@ public record DriftMending(ExecutionSpecFactory specs, Catalog catalog) implemen
                 .isPresent();
     Optional<String> obstacle = mends ? DriftMend.obstacle(context) : Optional.empty();
     if (obstacle.isPresent()) {
-      throw Refusal.conflict("the drift is not mended: " + obstacle.get());
+      throw Refusal.conflict(DriftMend.REFUSED + obstacle.get());
     }
   }
 

@@ -1,11 +1,13 @@
 package dev.orrery.engine.service;
 
+import dev.orrery.api.Caller;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.SecretUser;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Act;
 import dev.orrery.engine.composition.SecretChangeNotifier;
+import dev.orrery.engine.execution.RestAccess;
 import dev.orrery.engine.revision.SecretUsage;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.store.vault.Vault;
@@ -17,6 +19,7 @@ import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Storage;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 
@@ -27,6 +30,7 @@ public record LocalSecrets(
     Vault vault,
     SecretChangeNotifier followers,
     SecretUsage usage,
+    RestAccess rest,
     Recorder recorder,
     boolean isPerson)
     implements Secrets {
@@ -68,8 +72,14 @@ public record LocalSecrets(
     if (safe.secret(key).map(Safe.Secret::encrypted).equals(Optional.of(secret.encrypted()))) {
       safe.putSecret(secret);
     } else {
-      usage.around(key, !isPerson, () -> safe.putSecret(secret));
+      usage.around(key, writersOf(key), () -> safe.putSecret(secret));
     }
+  }
+
+  private Set<Caller> writersOf(String key) {
+    return isPerson
+        ? Set.of()
+        : Caller.named(recorder.by().name()).map(Set::of).orElseGet(() -> rest.writersOf(key));
   }
 
   /** A repeat of "create or update" comes as an update, so the receipt does not tell them apart. */
@@ -151,7 +161,7 @@ public record LocalSecrets(
       removal.run();
     } else if (force) {
       // It may be created again, with another value.
-      usage.around(key, !isPerson, removal);
+      usage.around(key, writersOf(key), removal);
     } else {
       throw Refusal.conflict(
           "the secret '%s' is used by %s. To delete it anyway, force"

@@ -1,12 +1,14 @@
 package dev.orrery.engine.workflow;
 
 import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.List;
 import java.util.Optional;
 
 /** What the engine tells its own workflows, beyond what it tells everyone's. */
@@ -36,4 +38,10 @@ public interface BuiltInWorkflowContext extends WorkflowContext {
 
   /** The schedule that one of the {@linkplain #earlier earlier} phases was given. */
   Schedule scheduleOf(int phase);
+
+  /** See {@code Deployment.obstacleToMending}. */
+  Optional<String> obstacleToMending();
+
+  /** The updates of this deployment that an execution has queued, unless that one is not listed. */
+  Optional<List<ExecutionInfo>> updatesCausedBy(String executionId);
 }

@@ -28,6 +28,11 @@ public interface Documents {
 
   Optional<Document> get(String kind, String id);
 
+  /** Those with these ids, in any order. */
+  default List<Document> getAll(String kind, List<String> ids) {
+    return ids.stream().flatMap(id -> get(kind, id).stream()).toList();
+  }
+
   /** In order of id. */
   List<Document> list(String kind);
 

@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.api.Arguments;
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionLimits;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.InstanceHealth;
 import dev.orrery.api.LogLevel;
+import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.list.Condition;
 import dev.orrery.api.list.ListQuery;
 import dev.orrery.api.schedule.Routine;
@@ -18,6 +21,7 @@ import dev.orrery.api.schedule.Timing;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.api.update.UpdateSettings;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.EngineFixture;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.ExecutionSpec;
@@ -111,6 +115,78 @@ class HousekeepingTest {
       assertThat(fixture.execute("check_status").status()).isEqualTo(ExecutionStatus.TERMINATED);
       fixture.assertVerifies();
     }
+  }
+
+  @Test
+  void aResumedInstallOutdatesTheChecksOfWhatWasHalfInstalled() {
+    fixture.task(
+        "check",
+        call -> fixture.labels().contains("db.start") ? Outcome.done() : Outcome.aborted("down"));
+    String id = failedInstall();
+    fixture.execute("check_status");
+    broken = true;
+    assertThat(fixture.resume(id, false).failures()).hasSize(1);
+    assertThat(healthOf("db").isUnavailable()).isTrue();
+
+    broken = false;
+    assertThat(fixture.resume(id, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(healthOf("db").isUnavailable()).isFalse();
+    assertThat(healthOf("web").isUnavailable()).isTrue();
+    assertThat(fixture.labels()).containsOnlyOnce("db.create", "db.start");
+    fixture.assertVerifies();
+  }
+
+  @Test
+  void aResumedUpdateInPlaceOutdatesTheDriftThatWasFoundMeanwhile() {
+    String blueprint =
+        """
+      node_templates:
+        db:
+          type: cloudify.nodes.Root
+          interfaces:
+            cloudify.interfaces.lifecycle: {check_drift: test.look, update: test.slow}
+      """;
+    fixture
+        .task("look", call -> Outcome.done(Value.of("port")))
+        .taking("slow", Duration.ofHours(1))
+        .deploy(folder, blueprint);
+    fixture.execute("install");
+    String id = fixture.startUntil("update", "db.update");
+    fixture.cancel(id, Cancellation.KILL);
+    fixture.execute("check_drift");
+    assertThat(healthOf("db").hasDrifted()).isTrue();
+
+    assertThat(fixture.resume(id, true).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(healthOf("db").hasDrifted()).isFalse();
+    fixture.assertVerifies();
+  }
+
+  private InstanceHealth healthOf(String node) {
+    NodeInstanceInfo instance = fixture.instance(node);
+    return InstanceHealth.of(instance.state(), instance.systemProperties());
+  }
+
+  @Test
+  void aResumeGoesBeforeWhatAScheduleHasQueued() {
+    fixture.taking("flaky", Duration.ofMinutes(1));
+    fixture
+        .task("flaky", call -> broken ? Outcome.aborted("broken") : Outcome.done())
+        .deploy(folder, BLUEPRINT);
+    String id = fixture.startUntil("install", "db.configure");
+    schedule("uninstall", ExecutionLimits.NONE);
+    // The engine dies between the end of one execution and the start of the next.
+    fixture
+        .sandbox()
+        .crashAfterWriteIf(
+            () ->
+                executions().stream().noneMatch(each -> each.status() == ExecutionStatus.STARTED));
+    fixture.loop().runUntil(() -> executions().get(0).status().hasEnded());
+    broken = false;
+
+    assertThat(fixture.resume(id, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    List.copyOf(executions()).forEach(each -> fixture.drive(each.id()));
+    assertThat(workflowsByStart()).containsExactly("install", "install", "uninstall");
+    fixture.assertVerifies();
   }
 
   @Test

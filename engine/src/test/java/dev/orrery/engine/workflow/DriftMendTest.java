@@ -93,7 +93,7 @@ class DriftMendTest {
   }
 
   @Test
-  void theUpdateDoesNotCarryOnWithWhatFailedWhileItWasQueued() {
+  void whatFailsWhileTheUpdateIsQueuedCanBeResumedAndTheDriftIsMendedLater() {
     installAndDrift();
     broken = true;
     fixture.loop().runUntil(() -> executions().size() >= 2);
@@ -101,15 +101,37 @@ class DriftMendTest {
         ExecutionRequest.of(ID, "reinstall", "ann")
             .withParameters(Arguments.none().withText("node_ids", "db"))
             .withQueue(true);
-    fixture.await(orrery -> orrery.executions().start(first));
-
+    String failed = fixture.await(orrery -> orrery.executions().start(first)).id();
     passSomeTime();
 
     assertThat(executions())
-        .filteredOn(each -> each.workflowId().equals("update"))
-        .singleElement()
-        .satisfies(
-            update -> assertThat(update.error().orElseThrow()).contains("the drift is not mended"));
+        .filteredOn(each -> each.causedBy().isPresent())
+        .hasSize(2)
+        .allMatch(each -> each.status() == ExecutionStatus.CANCELLED && each.startedAt().isEmpty());
+    broken = false;
+    assertThat(fixture.resume(failed, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
     assertThat(drifted).isTrue();
+
+    fixture.execute("check_drift", "{'mend': true}");
+    passSomeTime();
+    assertThat(drifted).isFalse();
+    fixture.assertVerifies();
+  }
+
+  @Test
+  void noUpdateIsQueuedWhileAnExecutionCanBeResumed() {
+    installAndDrift();
+    broken = true;
+    String failed =
+        fixture
+            .execute("execute_operation", "{'operation': 'cloudify.interfaces.lifecycle.create'}")
+            .id();
+    passSomeTime();
+
+    assertThat(executions())
+        .extracting(ExecutionInfo::workflowId)
+        .containsExactly("install", "execute_operation", "check_drift");
+    broken = false;
+    assertThat(fixture.resume(failed, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
   }
 }

@@ -7,6 +7,7 @@ import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Recording;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -15,6 +16,10 @@ import java.util.function.Predicate;
 record SqlDocuments(Database database, RecordedWrites writes) implements Documents {
   static final RowChecksum CHECKSUM =
       new RowChecksum("documents", 2, List.of("kind", "id", "deployment_id", "content"));
+
+  private static final int IDS_AT_ONCE = 100;
+  private static final String SELECT_SOME =
+      "SELECT * FROM documents WHERE kind = ? AND id IN (?" + ", ?".repeat(IDS_AT_ONCE - 1) + ")";
 
   static boolean add(Document document, SqlConnection sql) throws SQLException {
     Optional<String> owner = document.deploymentId();
@@ -100,6 +105,22 @@ record SqlDocuments(Database database, RecordedWrites writes) implements Documen
   @Override
   public Optional<Document> get(String kind, String id) {
     return database.read(sql -> find(kind, id, sql));
+  }
+
+  @Override
+  public List<Document> getAll(String kind, List<String> ids) {
+    List<Document> found = new ArrayList<>();
+    for (int from = 0; from < ids.size(); from += IDS_AT_ONCE) {
+      List<String> some = ids.subList(from, Math.min(ids.size(), from + IDS_AT_ONCE));
+      // The last id fills the list, so that the statement is always the same.
+      Object[] values = new Object[1 + IDS_AT_ONCE];
+      values[0] = kind;
+      for (int at = 0; at < IDS_AT_ONCE; at++) {
+        values[1 + at] = some.get(Math.min(at, some.size() - 1));
+      }
+      found.addAll(database.read(sql -> sql.list(SELECT_SOME, SqlDocuments::read, values)));
+    }
+    return found;
   }
 
   @Override

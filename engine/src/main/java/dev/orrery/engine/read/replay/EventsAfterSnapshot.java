@@ -1,5 +1,6 @@
 package dev.orrery.engine.read.replay;
 
+import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.instance.state.Instance;
 import dev.orrery.engine.store.content.ContentStore;
@@ -148,6 +149,24 @@ public final class EventsAfterSnapshot {
                   key, snapshot.version(), row -> replay.apply(JournalEntry.read(row))));
     }
     return replay;
+  }
+
+  /** The deployment alone, as it was at a version that is not before the snapshot's. */
+  Deployment ownAt(long version) {
+    DeploymentReplay replay =
+        new DeploymentReplay(
+            new ReplaySnapshot(snapshot.deployment(), ReplaySnapshot.NONE.instances()));
+    guarded(
+        () ->
+            history.readStream(
+                key,
+                snapshot.version(),
+                row -> {
+                  if (row.sequence() <= version) {
+                    replay.apply(JournalEntry.read(row));
+                  }
+                }));
+    return replay.deployment();
   }
 
   private void guarded(Runnable reader) {

@@ -56,6 +56,33 @@ public final class StateLoader {
     return ArchivedMeanwhile.retrying(() -> start(deploymentId).tail().replayOwn().deployment());
   }
 
+  /** The deployment with this key at a version, if there is a snapshot from before that. */
+  public Optional<Deployment> fromSnapshotAt(String key, long version) {
+    return ArchivedMeanwhile.retrying(
+        () -> {
+          for (Supplier<Optional<ReplaySnapshot>> source : snapshotsOf(key)) {
+            Optional<EventsAfterSnapshot> tail =
+                source
+                    .get()
+                    .filter(snapshot -> snapshot.version() > 0 && snapshot.version() <= version)
+                    .flatMap(
+                        snapshot -> EventsAfterSnapshot.after(snapshot, history, contents, key));
+            if (tail.isPresent()) {
+              return Optional.of(tail.get().ownAt(version));
+            }
+          }
+          return Optional.empty();
+        });
+  }
+
+  /** The latest first. */
+  private List<Supplier<Optional<ReplaySnapshot>>> snapshotsOf(String key) {
+    return List.of(
+        () -> cache.get(key).map(Recent::latest),
+        () -> cache.get(key).map(Recent::earlier),
+        () -> snapshots.get(key));
+  }
+
   /** The deployment and one instance, from that instance's whole history. */
   public DeploymentReplay withOnly(String deploymentId, String instanceId) {
     Deployment deployment = deploymentOf(deploymentId);
@@ -148,13 +175,8 @@ public final class StateLoader {
    */
   public boolean reachBack(String deploymentId, Predicate<EventsAfterSnapshot> enough) {
     String key = StreamNames.ofDeployment(deploymentId);
-    List<Supplier<Optional<ReplaySnapshot>>> sources =
-        List.of(
-            () -> cache.get(key).map(Recent::latest),
-            () -> cache.get(key).map(Recent::earlier),
-            () -> snapshots.get(key));
     long tried = Long.MAX_VALUE;
-    for (Supplier<Optional<ReplaySnapshot>> source : sources) {
+    for (Supplier<Optional<ReplaySnapshot>> source : snapshotsOf(key)) {
       Optional<ReplaySnapshot> snapshot = source.get();
       if (snapshot.isPresent() && snapshot.get().version() < tried) {
         tried = snapshot.get().version();

@@ -1,5 +1,6 @@
 package dev.orrery.engine.workflow.lifecycle;
 
+import dev.orrery.api.InstanceState;
 import dev.orrery.api.Side;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -48,6 +49,34 @@ public final class StoredVerdicts {
     return noted.get(STATUS).flatMap(ValuePath.of("ok")::find).filter(Value::truthy).isPresent()
         ? List.of(new Step.SetSystemProperties(Value.Dict.EMPTY, List.of(STATUS)))
         : List.of();
+  }
+
+  /**
+   * The step, if one is needed, that must follow the rest of an install or of an update in place,
+   * since checks have run after those steps were planned.
+   */
+  public static List<Step> afterResumed(List<Step> rest, Value.Dict noted) {
+    Value.Dict left = noted;
+    for (Step step : rest) {
+      if (step instanceof Step.SetSystemProperties planned) {
+        for (String key : planned.values().entries().keySet()) {
+          left = left.without(key);
+        }
+        for (String key : planned.removed()) {
+          left = left.without(key);
+        }
+      }
+    }
+    if (rest.contains(Step.set(InstanceState.STARTED))) {
+      return installed(left);
+    }
+    boolean changes =
+        rest.stream()
+            .anyMatch(
+                step ->
+                    step instanceof Step.RunOperation run
+                        && !run.name().equals(InstallSteps.CHECK_STATUS));
+    return changes && rest.contains(PendingInstanceWork.updated()) ? updated(left) : List.of();
   }
 
   /** The step that notes a verdict on the status. */

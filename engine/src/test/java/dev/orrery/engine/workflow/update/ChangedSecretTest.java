@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.SecretInfo;
+import dev.orrery.api.list.ListQuery;
+import dev.orrery.api.list.ListedInstance;
 import dev.orrery.api.update.InstanceRevision;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.engine.EngineFixture;
+import dev.orrery.spi.plugin.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -168,6 +172,48 @@ class ChangedSecretTest {
     change(2, 1);
     assertThat(fixture.drive(running).error()).isEmpty();
     assertThat(staleNodes()).containsExactly("db");
+  }
+
+  @Test
+  void anOperationThatChangesItSparesOnlyItsOwnInstance() {
+    fixture.task(
+        "start",
+        call -> {
+          if (call.neighbourhood().caller().part().startsWith("db")) {
+            call.neighbourhood().call(orrery -> orrery.secrets().update("word", "other", false));
+          }
+          return Outcome.done();
+        });
+    fixture
+        .taking("create", Duration.ofMinutes(1))
+        .deploy(
+            folder,
+            reading("db Plain 0", "api Plain 0")
+                .replace(
+                    "api: {type: Plain,",
+                    "api: {type: Plain, interfaces: {cloudify.interfaces.lifecycle: {create: test.slow}},"));
+    fixture.taking("slow", Duration.ofHours(1));
+
+    assertThat(fixture.execute("install").error()).isEmpty();
+    assertThat(staleNodes()).containsExactly("api");
+  }
+
+  @Test
+  void aListFollowsEachChangeOfASecretAndEachRevision() {
+    updates.install(reading("db Plain 0", "mail Plain 1"));
+    assertThat(listed()).noneMatch(InstanceRevision::isStale);
+    change(2, 1);
+    assertThat(listed()).filteredOn(InstanceRevision::isStale).hasSize(1);
+    updates.finish(updates.to(reading("db Plain 0", "mail Plain 2")));
+    assertThat(listed()).containsOnly(new InstanceRevision(Optional.of(2), Optional.empty()));
+    change(3, 1);
+    assertThat(listed()).filteredOn(InstanceRevision::isStale).hasSize(1);
+  }
+
+  private List<InstanceRevision> listed() {
+    return fixture.await(orrery -> orrery.lists().instances(ListQuery.where())).items().stream()
+        .map(ListedInstance::revision)
+        .toList();
   }
 
   @Test
