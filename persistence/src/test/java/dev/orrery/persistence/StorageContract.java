@@ -440,6 +440,10 @@ abstract class StorageContract {
     assertThat(storage.documents().replace("1", second)).isTrue();
     reopen();
     assertThat(storage.documents().list("schedule")).containsExactly(second);
+    List<String> ids =
+        IntStream.range(0, 150).mapToObj(i -> i == 149 ? AWKWARD : "no" + i).toList();
+    assertThat(storage.documents().getAll("schedule", ids)).containsExactly(second);
+    assertThat(storage.documents().getAll("user", ids)).isEmpty();
 
     actor(KEY).write(event(2, new RemoveDeployment("shop")));
     assertThat(storage.documents().get("schedule", AWKWARD)).isEmpty();

@@ -114,6 +114,17 @@ class RestClientTest {
   }
 
   @Test
+  void anOperationThatChangesASecretDoesNotMakeItsInstanceStale() throws Exception {
+    install("client.secrets.update('pin', 'four-five')\n").succeeded();
+    assertThat(cli.run("deployments", "update", "site", "--preview").succeeded().out())
+        .doesNotContain("the secret pin changed");
+
+    cli.run("secrets", "update", "pin", "-s", "six-seven").succeeded();
+    assertThat(cli.run("deployments", "update", "site", "--preview").succeeded().out())
+        .contains("the secret pin changed");
+  }
+
+  @Test
   void itReadsAndChangesWhatTheServerHas() throws Exception {
     install(
             """
