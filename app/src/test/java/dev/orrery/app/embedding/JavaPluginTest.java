@@ -8,6 +8,8 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.update.UpdateOption;
+import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -24,6 +26,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -153,6 +156,44 @@ class JavaPluginTest {
     }
 
     assertThat(seen).containsExactly("true i-1");
+  }
+
+  @Test
+  void anUpdateGoesBackWhenASecretThatItNeedsIsDeletedOnTheWay() throws IOException {
+    AtomicReference<Orrery> engine = new AtomicReference<>();
+    Body deleting =
+        call -> {
+          if (call.task().equals("delete")) {
+            get(engine.get().secrets().delete("token"));
+          }
+          return Outcome.done();
+        };
+    try (Orrery orrery = open("cloud", deleting)) {
+      engine.set(orrery);
+      get(orrery.secrets().create("token", "s3cret-value", true, "tester"));
+      // The settings end create, and add a delete.
+      deploy(
+          orrery,
+          "central_deployment_agent",
+          "",
+          "inputs: {}}, delete: {implementation: cloud.delete");
+      install(orrery);
+      Path next =
+          Files.writeString(
+              folder.resolve("next.yaml"),
+              BLUEPRINT.formatted(
+                  "central_deployment_agent", "", "inputs: {token: {get_secret: token}}"));
+      UpdateRequest request =
+          UpdateRequest.of("demo", "tester")
+              .withFiles(new Bundle(next, new TreeMap<>()))
+              .withOptions(UpdateOption.ROLLBACK_ON_FAILURE);
+
+      String id = get(orrery.deployments().update(request)).value().execution().id();
+
+      assertThat(get(orrery.executions().drive(id)).error().orElseThrow())
+          .contains("do not exist: token")
+          .endsWith("from before the update");
+    }
   }
 
   @Test

@@ -142,7 +142,7 @@ public final class RevisionReader {
     if (number != current && CurrentInstances.saysOutdated(instance.systemProperties())) {
       reasons.add("revision %d defines it otherwise".formatted(current));
     } else if (PendingInstanceWork.saysUnfinished(instance.systemProperties())) {
-      reasons.add("an update has left work to do on it");
+      reasons.add("an execution has left work to do on it");
     }
     changedSecrets.ifPresent(reasons::add);
     return new InstanceRevision(

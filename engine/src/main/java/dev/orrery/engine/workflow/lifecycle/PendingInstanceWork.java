@@ -35,7 +35,12 @@ public final class PendingInstanceWork {
   private static final String WORK = "pending_update";
   private static final String TURN = "pending_turn";
   private static final String INPUTS = "pending_inputs";
+  private static final String RESTART = "pending_restart";
   private static final String LINK = "pending_link:";
+
+  /** Stands before the key of a link. */
+  private static final String LINK_INPUTS = "pending_inputs_of:";
+
   private static final String UNLINK = StepCollector.RELATIONSHIP + "unlink";
   private static final String ESTABLISH = StepCollector.RELATIONSHIP + "establish";
   private static final Value UNLINKED = Value.of("unlinked");
@@ -97,9 +102,15 @@ public final class PendingInstanceWork {
         : Optional.empty();
   }
 
-  /** Whether these system properties note work that an update still owes a live instance. */
+  /** Whether these system properties note work that an execution still owes a live instance. */
   public static boolean saysUnfinished(Value.Dict systemProperties) {
-    return systemProperties.get(WORK).isPresent() || systemProperties.get(INPUTS).isPresent();
+    return systemProperties.get(TURN).equals(Optional.of(Turn.BEGUN.label()))
+        || systemProperties.entries().keySet().stream()
+            .anyMatch(
+                key ->
+                    List.of(WORK, INPUTS, RESTART).contains(key)
+                        || key.startsWith(LINK)
+                        || key.startsWith(LINK_INPUTS));
   }
 
   public boolean owes(NodeInstance instance, Work work) {
@@ -128,6 +139,81 @@ public final class PendingInstanceWork {
   /** What an update has noted of the attributes that the instance took as inputs. */
   public Optional<Value> inputsOf(NodeInstance instance) {
     return systemProperties.apply(instance.id()).get(INPUTS);
+  }
+
+  /** The same for the inputs of a link's {@code establish}. */
+  public Optional<Value> inputsOf(NodeInstance source, Link link) {
+    Value.Dict noted = systemProperties.apply(source.id());
+    return noted.truthy() ? noted.get(LINK_INPUTS + keyOf(source, link)) : Optional.empty();
+  }
+
+  public List<Step> notingLinkInputs(NodeInstance source, Map<Link, Value> notes) {
+    Map<String, Value> values = new LinkedHashMap<>();
+    notes.forEach((link, note) -> values.put(LINK_INPUTS + keyOf(source, link), note));
+    return values.isEmpty()
+        ? List.of()
+        : List.of(new Step.SetSystemProperties(new Value.Dict(values), List.of()));
+  }
+
+  public List<Step> forgettingLinkInputs(NodeInstance source, List<Link> except) {
+    Set<String> kept = new HashSet<>();
+    except.forEach(link -> kept.add(LINK_INPUTS + keyOf(source, link)));
+    return forgetting(source, key -> key.startsWith(LINK_INPUTS) && !kept.contains(key));
+  }
+
+  /** The step, if one is needed, that drops the notes which end with the instance's life. */
+  List<Step> deleted(NodeInstance instance) {
+    return forgetting(
+        instance, key -> key.equals(INPUTS) || key.equals(RESTART) || key.startsWith(LINK_INPUTS));
+  }
+
+  private List<Step> forgetting(NodeInstance instance, Predicate<String> which) {
+    List<String> keys =
+        systemProperties.apply(instance.id()).entries().keySet().stream().filter(which).toList();
+    return keys.isEmpty()
+        ? List.of()
+        : List.of(new Step.SetSystemProperties(Value.Dict.EMPTY, keys));
+  }
+
+  private Step established(NodeInstance source, String key) {
+    return systemProperties.apply(source.id()).get(LINK_INPUTS + key).isPresent()
+        ? new Step.SetSystemProperties(Value.Dict.EMPTY, List.of(key, LINK_INPUTS + key))
+        : struckOff(key);
+  }
+
+  /** The steps before a rolling restart stops an instance. Its turn in an update stays as it is. */
+  static List<Step> restarting() {
+    return List.of(
+        note(RESTART, Value.of(true)),
+        StoredVerdicts.status(false, Value.of("a restart has stopped it, and has not finished")));
+  }
+
+  /** The step, if one is needed, that says that what a rolling restart stopped runs again. */
+  public List<Step> restarted(NodeInstance instance) {
+    return isRestarting(instance.id())
+        ? List.of(
+            new Step.SetSystemProperties(Value.Dict.EMPTY, List.of(RESTART, StoredVerdicts.STATUS)))
+        : List.of();
+  }
+
+  /** The step after the check that ends a restart, whose verdict stays. */
+  static Step restartChecked() {
+    return struckOff(RESTART);
+  }
+
+  /** Whether a restart has left an end of the link stopped, and nothing has found it well since. */
+  public boolean awaitsRestart(NodeInstance source, Link link) {
+    return Stream.of(source.id(), link.targetId())
+        .anyMatch(id -> isRestarting(id) && instances.failedItsCheck(layout.instance(id)));
+  }
+
+  /** The step, if one is needed, that drops a restart's note once the instance is well again. */
+  public List<Step> forgettingRestart(NodeInstance instance) {
+    return forgetting(instance, key -> key.equals(RESTART) && !instances.failedItsCheck(instance));
+  }
+
+  private boolean isRestarting(String instanceId) {
+    return systemProperties.apply(instanceId).get(RESTART).isPresent();
   }
 
   public static Step notingInputs(Optional<Value> note) {
@@ -223,7 +309,7 @@ public final class PendingInstanceWork {
     List<Step> steps = new ArrayList<>();
     for (Link link : links) {
       List<Step> sides = InstallSteps.establish(layout.nodeOf(source), List.of(link));
-      steps.addAll(withLinkNotes(source, sides, ESTABLISH, PendingInstanceWork::struckOff));
+      steps.addAll(withLinkNotes(source, sides, ESTABLISH, key -> established(source, key)));
       if (sides.isEmpty() && isLoose(source, link)) {
         steps.add(struckOff(keyOf(source, link)));
       }
@@ -243,7 +329,7 @@ public final class PendingInstanceWork {
             return steps;
           }
           List<Step> longer =
-              withLinkNotes(instance, steps, ESTABLISH, PendingInstanceWork::struckOff);
+              withLinkNotes(instance, steps, ESTABLISH, key -> established(instance, key));
           if (steps.contains(Step.set(InstanceState.STARTED))) {
             longer.addAll(settling);
           }
@@ -349,6 +435,11 @@ public final class PendingInstanceWork {
   /** The step that says an instance has been updated in place. */
   public static Step updated() {
     return new Step.SetSystemProperties(Value.Dict.EMPTY, List.of(WORK, TURN, INPUTS));
+  }
+
+  /** The step that says an instance is still as it was, though it is owed work. */
+  public static Step waiting() {
+    return note(TURN, Turn.WAITING.label());
   }
 
   /** The step before a batch does anything to an instance. */

@@ -52,7 +52,7 @@ public final class RollingSchedule {
               .filter(each -> rollout.expected.stateOf(each).isLive())
               .toList();
       batch.members().forEach(each -> toCome.remove(each.id()));
-      rollout.unlink(batch, going, policy);
+      rollout.unlink(batch, going, policy, List.of(PendingInstanceWork.begun()));
       rollout.uninstall(batch, going, policy);
       rollout.install(batch, toCome, checking);
     }
@@ -66,7 +66,8 @@ public final class RollingSchedule {
     for (Batches.Batch batch : batches.all()) {
       List<NodeInstance> started =
           batch.members().stream().filter(each -> rollout.isStarted(each.id())).toList();
-      rollout.unlink(batch, started, FailurePolicy.of(Step.OnFailure.RETRY));
+      rollout.unlink(batch, started, FailurePolicy.of(Step.OnFailure.RETRY), List.of());
+      rollout.stages.then(InstanceOrder.none(started, any -> PendingInstanceWork.restarting()));
       parts.forEach(
           part ->
               rollout.stages.then(InstanceOrder.of(batch.scope(), batch.members(), inOrder, part)));
@@ -87,11 +88,12 @@ public final class RollingSchedule {
   }
 
   /** Before anything stops, so that a balancer at either end of a link has let go of it. */
-  private void unlink(Batches.Batch batch, List<NodeInstance> going, FailurePolicy policy) {
+  private void unlink(
+      Batches.Batch batch, List<NodeInstance> going, FailurePolicy policy, List<Step> first) {
     Function<UninstallSteps, List<Step>> own =
         steps -> {
           NodeInstance source = steps.instance();
-          List<Step> all = new ArrayList<>(List.of(PendingInstanceWork.begun()));
+          List<Step> all = new ArrayList<>(first);
           if (isStarted(source.id())) {
             all.addAll(
                 UninstallSteps.unlink(expected, source, connectionsOf(source), policy.ofOthers()));
@@ -139,8 +141,12 @@ public final class RollingSchedule {
                   .filter(link -> expected.states().of(link.targetId()).isLive())
                   .toList();
           List<Step> steps = new ArrayList<>(pendingWork.establishing(source, links));
-          steps.addAll(InstallSteps.check(layout.nodeOf(source)));
-          steps.add(PendingInstanceWork.ended());
+          List<Step> check = InstallSteps.check(layout.nodeOf(source));
+          steps.addAll(check);
+          steps.addAll(
+              check.isEmpty()
+                  ? pendingWork.restarted(source)
+                  : List.of(PendingInstanceWork.restartChecked()));
           return steps;
         };
     stages.then(InstanceOrder.targetsFirst(batch.scope(), restarted, own));

@@ -134,9 +134,7 @@ public final class UninstallSteps {
     StepCollector rest = new StepCollector(node, failures.ofOthers()).run(LIFECYCLE + "postdelete");
     steps.addAll(under(revision, deletion));
     steps.addAll(under(revision, rest));
-    if (new PendingInstanceWork(instances).inputsOf(instance).isPresent()) {
-      steps.add(PendingInstanceWork.notingInputs(Optional.empty()));
-    }
+    steps.addAll(new PendingInstanceWork(instances).deleted(instance));
     if (instances.hasNote(instance)) {
       steps.add(CurrentInstances.UP_TO_DATE);
     }

@@ -7,6 +7,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.InstanceFilters;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
 import dev.orrery.engine.workflow.lifecycle.StepCollector;
 import dev.orrery.engine.workflow.lifecycle.StoredVerdicts;
 import dev.orrery.spi.workflow.Next;
@@ -44,6 +45,12 @@ final class OperationPhase {
                   .apply(layout.nodeOf(each))
                   .equals(Optional.of(StepCollector.LIFECYCLE + "stop"))) {
             all.addAll(StoredVerdicts.stopped(context.systemPropertiesOf(each.id())));
+          }
+          if (!all.isEmpty()
+              && fullName
+                  .apply(layout.nodeOf(each))
+                  .equals(Optional.of(StepCollector.LIFECYCLE + "start"))) {
+            all.addAll(PendingInstanceWork.of(context).restarted(each));
           }
           return all;
         };

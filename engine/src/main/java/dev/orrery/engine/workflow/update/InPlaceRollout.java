@@ -115,7 +115,11 @@ final class InPlaceRollout {
         .filter(
             link ->
                 pendingWork.isLoose(source, link) ? rolls : changed.contains(link.relationship()))
-        .filter(link -> current.isStarted(link.targetId()))
+        .filter(
+            link ->
+                current.isStarted(link.targetId())
+                    && !(pendingWork.isLoose(source, link)
+                        && pendingWork.awaitsRestart(source, link)))
         .toList();
   }
 }

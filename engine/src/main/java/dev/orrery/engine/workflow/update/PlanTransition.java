@@ -174,12 +174,7 @@ public final class PlanTransition {
 
   private Schedule notingInputs() {
     return new AttributeConsumers(current, current.layout())
-        .noting(
-            changing(),
-            each ->
-                after.find(each.id()).isEmpty()
-                    || treats(each.id(), Treatment.REINSTALL)
-                    || outdates(each));
+        .noting(changing().toList(), each -> after.find(each.id()).isPresent());
   }
 
   boolean staysUp(String instanceId) {
@@ -446,6 +441,11 @@ public final class PlanTransition {
   List<Link> establishedBy(NodeInstance source) {
     return looseLinksOf(source, isRelinked(source, after)).stream()
         .filter(link -> current.isStarted(source.id()) && endsUpStarted(link.targetId()))
+        .filter(
+            link ->
+                treats(link.targetId(), Treatment.REINSTALL, Treatment.UPDATE)
+                    || treats(source.id(), Treatment.REINSTALL, Treatment.UPDATE)
+                    || !current.pendingWork().under(after).awaitsRestart(source, link))
         .toList();
   }
 }

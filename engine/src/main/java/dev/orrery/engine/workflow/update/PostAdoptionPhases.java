@@ -1,5 +1,6 @@
 package dev.orrery.engine.workflow.update;
 
+import dev.orrery.api.InstanceState;
 import dev.orrery.api.OperationFailure;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.dsl.api.plan.Layout;
@@ -25,9 +26,12 @@ import dev.orrery.engine.workflow.lifecycle.UninstallSchedule;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Segment;
+import dev.orrery.spi.workflow.SegmentResult;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,6 +54,7 @@ final class PostAdoptionPhases {
   private final Direction direction;
   private final InPlaceRollout inPlace;
   private final AttributeConsumers consumers;
+  private final LinkInputs linkInputs;
 
   PostAdoptionPhases(WorkflowContext context, UpdateParameters options, Direction direction) {
     this.direction = direction;
@@ -61,6 +66,7 @@ final class PostAdoptionPhases {
     this.checkResults = new UpdateCheckResults(context, options, direction);
     this.inPlace = new InPlaceRollout(current, options, checkResults);
     this.consumers = new AttributeConsumers(current, layout);
+    this.linkInputs = new LinkInputs(current, layout);
   }
 
   Next after(PhaseResult last) {
@@ -69,9 +75,9 @@ final class PostAdoptionPhases {
     if (!last.succeeded()) {
       // One failure is no reason to leave the instances above it untreated, unless they roll.
       Set<NodeInstance> heldBack = Set.copyOf(InstanceOrder.heldBack(layout, last));
+      boolean rolls =
+          inPlace.batchesOf(last.unfinished().stream().map(layout::instance).toList()).rolls();
       if (done == UpdatePhase.UPDATE) {
-        boolean rolls =
-            inPlace.batchesOf(last.unfinished().stream().map(layout::instance).toList()).rolls();
         if (last.failures().stream()
             .anyMatch(each -> isFailedCheck(each) || (rolls && checkResults.isOfChild(each)))) {
           return Next.endingAs(last);
@@ -79,7 +85,7 @@ final class PostAdoptionPhases {
         next =
             inPlace.phase(
                 rolls ? List.of() : inPlace.due().stream().filter(heldBack::contains).toList());
-      } else {
+      } else if (done == UpdatePhase.CHECK_DRIFT || !rolls) {
         next =
             done.running(
                 done == UpdatePhase.CHECK_DRIFT
@@ -142,7 +148,7 @@ final class PostAdoptionPhases {
               options.has(UpdateOption.SKIP_HEAL) || direction == Direction.BACK
                   ? List.of()
                   : checkResults.updatable(),
-              StatusCheck.check(layout, Step.OnFailure.IGNORE));
+              this::checkingAsMade);
       case HEAL -> healing(any -> true);
       case NOTE_BEFORE_UPDATE -> notingInputs(inPlace.due());
       case NOTE_BEFORE_INSTALL -> notingInputs(coming());
@@ -156,6 +162,7 @@ final class PostAdoptionPhases {
       case MARK_LINKS -> markingLinks();
       case INSTALL -> installing();
       case ESTABLISH -> establishing();
+      case RELINK -> relinking();
       case CLEAR_DRIFT ->
           DriftCheck.storing(
               context,
@@ -169,13 +176,34 @@ final class PostAdoptionPhases {
   private List<Step> settling(NodeInstance instance) {
     return checkResults.failedToUpdateChild(instance)
         ? List.of()
-        : Stream.concat(
-                pendingWork.settling(instance).stream(), consumers.settling(instance).stream())
+        : Stream.of(
+                pendingWork.owing(instance, Optional.empty(), linksAwaitingRestart(instance)),
+                pendingWork.forgettingRestart(instance),
+                consumers.settling(instance),
+                linkInputs.settling(instance))
+            .flatMap(List::stream)
             .toList();
   }
 
+  private List<Link> linksAwaitingRestart(NodeInstance source) {
+    return source.links().stream()
+        .filter(
+            link -> pendingWork.isLoose(source, link) && pendingWork.awaitsRestart(source, link))
+        .toList();
+  }
+
+  private Schedule relinking() {
+    boolean skipped =
+        options.has(UpdateOption.SKIP_INSTALL) || options.has(UpdateOption.SKIP_UNINSTALL);
+    List<NodeInstance> sources =
+        layout.instances().stream()
+            .filter(each -> !skipped && !linkInputs.changed(each).isEmpty())
+            .toList();
+    return RollingSchedule.inPlace(inPlace.batchesOf(sources), linkInputs::relinking);
+  }
+
   private Schedule notingInputs(List<NodeInstance> changing) {
-    return consumers.noting(changing.stream(), each -> pendingWork.workOf(each).isPresent());
+    return consumers.noting(changing, any -> true);
   }
 
   /** Those to install or reinstall. */
@@ -226,6 +254,7 @@ final class PostAdoptionPhases {
     List<NodeInstance> first =
         changed.stream().filter(each -> !later.contains(each.nodeId())).toList();
     List<NodeInstance> due = first.isEmpty() ? changed : first;
+    Set<String> touched = due.isEmpty() ? Set.of() : touched();
     List<Step> steps =
         List.of(
             PendingInstanceWork.owed(Work.UPDATE),
@@ -233,8 +262,39 @@ final class PostAdoptionPhases {
     Value nodes =
         new Value.Items(due.stream().map(NodeInstance::nodeId).distinct().map(Value::of).toList());
     return UpdatePhase.MARK_CONSUMERS
-        .running(InstanceOrder.none(due, any -> steps))
+        .running(
+            InstanceOrder.none(
+                due, each -> Stream.concat(waiting(each, touched), steps.stream()).toList()))
         .map(phase -> phase.remembering(nodes));
+  }
+
+  /** The note by which going back leaves an instance alone, unless its batch has begun by then. */
+  private Stream<Step> waiting(NodeInstance instance, Set<String> touched) {
+    boolean untouched =
+        current.isStarted(instance.id())
+            && !touched.contains(instance.id())
+            && pendingWork.workOf(instance).isEmpty()
+            && pendingWork.turnOf(instance).isEmpty();
+    return untouched ? Stream.of(PendingInstanceWork.waiting()) : Stream.empty();
+  }
+
+  /** The instances that this execution has begun to heal, update or install. */
+  private Set<String> touched() {
+    Set<Step> marks = Set.of(PendingInstanceWork.begun(), Step.set(InstanceState.STARTED));
+    Set<String> ids = new HashSet<>();
+    for (int phase = 0; phase < context.earlier().size(); phase++) {
+      List<SegmentResult> results = context.earlier().get(phase).segments();
+      List<Segment> segments = BuiltInWorkflowContext.of(context).scheduleOf(phase).segments();
+      for (int index = 0; index < segments.size(); index++) {
+        Segment segment = segments.get(index);
+        if (segment.steps().stream()
+            .limit(results.get(index).stepsDone())
+            .anyMatch(marks::contains)) {
+          segment.instanceId().ifPresent(ids::add);
+        }
+      }
+    }
+    return ids;
   }
 
   /** What the checks of these phases said. */
@@ -277,13 +337,39 @@ final class PostAdoptionPhases {
         source.scalingGroups());
   }
 
+  /** An outdated instance would fail a check against values that it has not been given yet. */
+  private List<Step> checkingAsMade(NodeInstance instance) {
+    CurrentInstances instances = current.instances();
+    List<Step> present = StatusCheck.check(layout, Step.OnFailure.IGNORE).apply(instance);
+    return instances
+        .madeUnder(instance.id())
+        .filter(any -> instances.isOutdated(instance.id()) && !present.isEmpty())
+        .map(
+            then ->
+                StatusCheck.check(instances.earlierLayouts().apply(then), Step.OnFailure.IGNORE)
+                    .apply(instance)
+                    .stream()
+                    .map(then::applyTo)
+                    .toList())
+        .filter(steps -> !steps.isEmpty())
+        .orElse(present);
+  }
+
   private Schedule healing(Predicate<NodeInstance> among) {
-    List<NodeInstance> targets = checkResults.updatable().stream().filter(among).toList();
+    List<NodeInstance> targets =
+        checkResults.updatable().stream()
+            .filter(among)
+            .filter(checkResults::isUnhealthy)
+            .filter(each -> !StatusCheck.healing(layout.nodeOf(each)).isEmpty())
+            .toList();
     Schedule schedule =
-        InstanceOrder.targetsFirst(
-            layout,
-            targets.stream().filter(checkResults::isUnhealthy).toList(),
-            each -> StatusCheck.healing(layout.nodeOf(each)));
+        RollingSchedule.inPlace(
+            inPlace.batchesOf(targets),
+            each ->
+                Stream.concat(
+                        Stream.of(PendingInstanceWork.begun()),
+                        StatusCheck.healing(layout.nodeOf(each)).stream())
+                    .toList());
     return options.has(UpdateOption.SKIP_REINSTALL)
         ? schedule
         : InstanceOrder.expectingFailures(schedule);
@@ -291,11 +377,13 @@ final class PostAdoptionPhases {
 
   private Optional<Next.Phase> markingForReinstall() {
     Map<String, String> reasons = checkResults.toReinstall();
+    Set<String> touched = reasons.isEmpty() ? Set.of() : touched();
     Schedule.Builder schedule = Schedule.builder();
     for (var found : reasons.entrySet()) {
       List<Step> steps = new ArrayList<>();
       earlierFilesOf(layout.instance(found.getKey()))
           .ifPresent(origin -> steps.add(CurrentInstances.noteMadeUnder(origin, true)));
+      waiting(layout.instance(found.getKey()), touched).forEach(steps::add);
       steps.add(PendingInstanceWork.owed(Work.REINSTALL));
       steps.add(new Step.Announce("To be reinstalled: " + found.getValue()));
       schedule.add(found.getKey(), steps);
@@ -348,6 +436,7 @@ final class PostAdoptionPhases {
     LinkFilter loose =
         (source, link) ->
             pendingWork.isLoose(source, link)
+                && !pendingWork.awaitsRestart(source, link)
                 && current.isStarted(source.id())
                 && current.isStarted(link.targetId());
     return pendingWork.settledByInstall(InstallSchedule.of(current.instances(), List.of(), loose));

@@ -90,6 +90,14 @@ final class RolloutNotes {
             .collect(Collectors.toCollection(LinkedHashSet::new));
     Set<String> downstream = consumers.downstreamOf(changing);
     changing.addAll(downstream);
+    links(changing);
+    PreviewBuilder.mention(
+        notes,
+        "An earlier update changed an attribute that %s took as an input. Unless it changes back, that counts as a change.",
+        after.instances().stream()
+            .filter(each -> transition.findingOf(each.id()).isEmpty())
+            .flatMap(each -> current.layout().find(each.id()).stream())
+            .filter(new AttributeConsumers(current, current.layout())::hasChanged));
     for (String nodeId : downstream) {
       List<String> staying =
           after.instancesOf(nodeId).stream()
@@ -105,6 +113,22 @@ final class RolloutNotes {
             "%s may change: it took an attribute of %s as an input. If that changes, it is %s."
                 .formatted(nodeId, producers, fateOf(staying)));
       }
+    }
+  }
+
+  private void links(Set<String> changing) {
+    LinkInputs links = new LinkInputs(current, after);
+    UpdateParameters options = transition.options();
+    if (!options.has(UpdateOption.SKIP_INSTALL) && !options.has(UpdateOption.SKIP_UNINSTALL)) {
+      PreviewBuilder.mention(
+          notes,
+          "A relationship of %s is unlinked and established again if an attribute that its establish took has changed.",
+          after.instances().stream()
+              .filter(each -> transition.staysUp(each.id()))
+              .filter(
+                  each ->
+                      links.reading(each, changing).stream()
+                          .anyMatch(link -> transition.staysUp(link.targetId()))));
     }
   }
 

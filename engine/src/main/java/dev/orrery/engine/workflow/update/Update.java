@@ -1,5 +1,6 @@
 package dev.orrery.engine.workflow.update;
 
+import dev.orrery.api.Refusal;
 import dev.orrery.api.update.InstanceChange;
 import dev.orrery.api.update.PlanChange;
 import dev.orrery.api.update.UpdateOption;
@@ -21,6 +22,7 @@ import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -33,6 +35,14 @@ public final class Update extends BuiltInWorkflow {
 
   public static final String NAME = "update";
   private static final String FROM = "from";
+
+  /** The refusals that going back can answer, unlike those of the storage. */
+  private static final Set<Refusal.Reason> OF_THE_PLAN =
+      Set.of(
+          Refusal.Reason.NOT_FOUND,
+          Refusal.Reason.INVALID,
+          Refusal.Reason.UNSUPPORTED,
+          Refusal.Reason.CONFLICT);
 
   public Update() {
     super(NAME, UpdateParameters.declared());
@@ -60,12 +70,30 @@ public final class Update extends BuiltInWorkflow {
     if (Direction.of(last) == Direction.BACK) {
       return new UpdateRollback(context, options).after(last);
     }
-    Next next = after(context, options, last);
-    return next instanceof Next.End end
-            && end.error().isPresent()
-            && options.has(UpdateOption.ROLLBACK_ON_FAILURE)
+    if (!options.has(UpdateOption.ROLLBACK_ON_FAILURE)) {
+      return after(context, options, last);
+    }
+    Next next;
+    try {
+      next = runnable(context, after(context, options, last));
+    } catch (Refusal refusal) {
+      if (!OF_THE_PLAN.contains(refusal.reason())) {
+        throw refusal;
+      }
+      next = new Next.End(Optional.of(String.valueOf(refusal.getMessage())), List.of());
+    }
+    return next instanceof Next.End end && end.error().isPresent()
         ? new UpdateRollback(context, options).begin(end)
         : next;
+  }
+
+  /** The engine checks this too, but then ends the execution without asking again. */
+  static Next runnable(WorkflowContext context, Next next) {
+    if (next instanceof Next.Phase phase) {
+      context.requireRunnable(
+          phase.topology().map(Layout::new).orElseGet(context::layout), phase.schedule());
+    }
+    return next;
   }
 
   private static Next after(WorkflowContext context, UpdateParameters options, PhaseResult last) {
@@ -88,14 +116,21 @@ public final class Update extends BuiltInWorkflow {
     boolean over =
         last.unfinished().isEmpty()
             && UpdatePhase.of(last).compareTo(UpdatePhase.ADOPT) >= 0
-            && next(context) instanceof Next.End end
-            && end.error().isPresent();
+            && hasOnlyFailureLeft(context);
     return over
         ? Optional.of(
             Direction.of(last) == Direction.BACK
                 ? "it has been rolled back; update again"
                 : "it has done all else; update again to repeat what failed")
         : Optional.empty();
+  }
+
+  private boolean hasOnlyFailureLeft(WorkflowContext context) {
+    try {
+      return next(context) instanceof Next.End end && end.error().isPresent();
+    } catch (Refusal ofAPhaseToCome) {
+      return false;
+    }
   }
 
   private static PlanTransition sketch(WorkflowContext context, UpdateParameters options) {

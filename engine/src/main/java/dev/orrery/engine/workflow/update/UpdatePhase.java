@@ -31,6 +31,8 @@ enum UpdatePhase {
   INSTALL,
   ESTABLISH,
   MARK_CONSUMERS,
+  /** Makes the links again whose {@code establish} took an attribute that has changed. */
+  RELINK,
   CLEAR_DRIFT,
   FINISH;
 

@@ -1,6 +1,7 @@
 package dev.orrery.engine.workflow.update;
 
 import dev.orrery.api.OperationFailure;
+import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.store.content.PlanRevision;
@@ -16,6 +17,7 @@ import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Takes a failed update back to the plan, inputs and files with which its execution began. That is
@@ -47,9 +49,29 @@ final class UpdateRollback {
   }
 
   Next begin(Next.End failure) {
-    return Direction.BACK
-        .named(announcing(leaving(Optional.empty())))
-        .remembering(Value.of(failure.error().orElseThrow()));
+    String cause = failure.error().orElseThrow();
+    return explainingRefusal(
+        cause,
+        () ->
+            Direction.BACK
+                .named(announcing(leaving(Optional.empty())))
+                .remembering(Value.of(cause)));
+  }
+
+  /** If the way back is refused, the error still tells why the update took it. */
+  private Next explainingRefusal(String cause, Supplier<Next> planning) {
+    try {
+      return Update.runnable(context, planning.get());
+    } catch (Refusal refusal) {
+      throw Refusal.of(
+          refusal.reason(),
+          refusal.code(),
+          UpdateTerms.errorAfterRollback(cause, Optional.of(String.valueOf(refusal.getMessage()))));
+    }
+  }
+
+  private String cause() {
+    return Direction.BACK.phasesOf(context).get(0).memo().display();
   }
 
   /** Only an instance can announce, so the first speaks for all. */
@@ -70,6 +92,10 @@ final class UpdateRollback {
   }
 
   Next after(PhaseResult last) {
+    return explainingRefusal(cause(), () -> following(last));
+  }
+
+  private Next following(PhaseResult last) {
     UpdatePhase done = UpdatePhase.of(last);
     Next next;
     if (!last.succeeded() && !done.goesOnAfterFailure(options)) {
@@ -101,7 +127,7 @@ final class UpdateRollback {
     List<PhaseResult> forward = Direction.FORWARD.phasesOf(context);
     List<OperationFailure> failures = new ArrayList<>(forward.get(forward.size() - 1).failures());
     failures.addAll(back.failures());
-    String cause = Direction.BACK.phasesOf(context).get(0).memo().display();
-    return new Next.End(Optional.of(UpdateTerms.errorAfterRollback(cause, back.error())), failures);
+    return new Next.End(
+        Optional.of(UpdateTerms.errorAfterRollback(cause(), back.error())), failures);
   }
 }

@@ -7,6 +7,7 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.update.InstanceRevision;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.value.Value;
@@ -459,5 +460,145 @@ class RollingUpdateTest {
     assertThat(findings.runs()).isGreaterThan(20);
     assertThat(findings.deviations()).isEmpty();
     assertThat(counts).containsExactly(0, 1);
+  }
+
+  private List<String> stale() {
+    Map<String, InstanceRevision> all =
+        fixture.await(orrery -> orrery.deployments().instanceRevisions(EngineFixture.ID));
+    return fixture.instances().stream()
+        .filter(each -> all.get(each.id()).isStale())
+        .map(each -> each.nodeId() + each.index())
+        .toList();
+  }
+
+  private static final String HEALING =
+      "  web: {type: InPlace, capabilities: {scalable: {properties: {default_instances: 3}}}, interfaces: {cloudify.interfaces.lifecycle: {heal: test.heal}, cloudify.interfaces.validation: {check_status: {implementation: test.check_status, inputs: {v: {get_input: v}}}}}}\n";
+
+  @Test
+  void theFirstCheckAsksForTheValuesThatAnInstanceHas() {
+    install(HEALING);
+    fixture.task(
+        "check_status",
+        call ->
+            EngineFixture.own(call).get(V).equals(call.inputs().get("v"))
+                ? Outcome.done()
+                : Outcome.aborted("another version"));
+    assertThat(fixture.execute("update", GOOD).error()).isEmpty();
+    assertThat(ran("heal|update|delete")).isEqualTo(forEachWeb("update #"));
+  }
+
+  @Test
+  void aFailedHealHoldsBackTheLaterBatches() {
+    install(HEALING);
+    updates.failing("check_status", "web");
+    updates.failing("heal", "web");
+    assertThat(fixture.execute("update", GOOD).error()).isPresent();
+    assertThat(ran("heal|update|delete")).isEqualTo("heal web1, delete web1");
+  }
+
+  private static String linked(String id, String target, String operation, String end) {
+    return "  %s: {type: Web, interfaces: {cloudify.interfaces.lifecycle: {create: {implementation: test.create, inputs: {v: fixed}}}}, relationships: [{type: uses, target: %s, source_interfaces: {cloudify.interfaces.relationship_lifecycle: {%s: {implementation: test.%<s, inputs: {v: {get_attribute: [%s, v]}}}}}}]}\n"
+        .formatted(id, target, operation, end);
+  }
+
+  @Test
+  void removingARelationshipThatReadAnAttributeLeavesItsSourceAlone() {
+    String web = linked("web", "cache", "preconfigure", "TARGET");
+    install(node("cache", "Web", 1) + web);
+    updates.finish(updates.to(TYPES + web.replaceAll(", relationships: .*", "}")));
+    assertThat(fixture.labels()).contains("cache.delete").doesNotContain("web.delete");
+  }
+
+  @Test
+  void aLinkIsMadeAgainWhenWhatItsEstablishTookHasChanged() {
+    install(IN_PLACE + linked("lb", "web", "establish", "TARGET"));
+    assertThat(updates.preview(toV2()).notes())
+        .anyMatch(note -> note.startsWith("A relationship of lb"));
+    updates.finish(toV2());
+    assertThat(ran("unlink|establish|delete")).isEqualTo(forEachWeb("unlink #, establish #"));
+
+    fixture.execute("update", "{'inputs': {'v': 'v3'}, 'skip_install': true}");
+    assertThat(stale()).containsExactly("lb1");
+    updates.finish(UpdateFixture.same());
+    assertThat(ran("unlink|establish")).isEqualTo(forEachWeb("unlink #, establish #"));
+
+    fixture.execute("update", "{'inputs': {'v': 'v4'}, 'force_reinstall': true}");
+    assertThat(ran("establish")).isEqualTo(forEachWeb("establish #"));
+    updates.requireSettled();
+  }
+
+  private static String readers(String version) {
+    return reader("web", "db")
+        .replace(
+            "type: Web,",
+            "type: Web, capabilities: {scalable: {properties: {default_instances: 3}}},")
+        .replace("inputs: {", "inputs: {version: " + version + ", ");
+  }
+
+  @Test
+  void aConsumerStillFollowsAnAttributeWhenItsOwnChangeIsCalledOff() {
+    String db = node("db", "InPlace", 1);
+    install(db + readers("one"));
+    AtomicBoolean failing = updates.failing("start", "web");
+    assertThat(
+            updates
+                .run(toV2().withFiles(EngineFixture.bundle(folder, TYPES + db + readers("two"))))
+                .error())
+        .isPresent();
+    failing.set(false);
+    UpdateRequest back = updates.to(TYPES + db + readers("one"));
+    assertThat(updates.preview(back).notes())
+        .anyMatch(note -> note.startsWith("An earlier update changed"));
+    updates.finish(back);
+    assertThat(webs()).containsOnly("started v2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"one", "two"})
+  void goingBackLeavesAloneTheConsumersThatWereNeverReached(String version) {
+    String db = node("db", "InPlace", 1);
+    install(db + readers("one"));
+    fixture.task(
+        "start",
+        call ->
+            EngineFixture.own(call).get(V).equals(Optional.of(Value.of("v2")))
+                ? Outcome.aborted("no")
+                : Outcome.done());
+    ExecutionInfo ended =
+        updates.run(
+            toV2()
+                .withFiles(EngineFixture.bundle(folder, TYPES + db + readers(version)))
+                .withOptions(UpdateOption.ROLLBACK_ON_FAILURE));
+    assertThat(ended.error()).get().asString().contains("rolled back");
+    assertThat(ran("delete")).isEqualTo("delete web1, delete web1");
+    assertThat(webs()).containsOnly("started v1");
+    updates.requireSettled();
+  }
+
+  @Test
+  void whatARestartLeftStoppedIsReportedAndNotLinkedByAnUpdate() {
+    install(BEHIND);
+    AtomicBoolean failing = updates.failing("start", "web");
+    assertThat(fixture.execute("restart", "{'max_unavailable': 1}").error()).isPresent();
+    assertThat(fixture.execute("update").error()).isEmpty();
+    assertThat(ran("establish")).isEmpty();
+    assertThat(stale()).containsExactlyInAnyOrder("web1", "lb1");
+    assertThat(
+            ValuePath.of("status", "ok").find(fixture.instances("web").get(0).systemProperties()))
+        .contains(Value.of(false));
+
+    failing.set(false);
+    fixture.execute("start");
+    updates.finish(UpdateFixture.same());
+    assertThat(ran("establish")).isEqualTo("establish web1");
+  }
+
+  @Test
+  void aRestartDoesNotForgetWhichInstancesARolloutNeverReached() {
+    install(BEHIND);
+    fixture.execute("update", BAD);
+    assertThat(fixture.execute("restart", "{'max_unavailable': 1}").error()).isEmpty();
+    updates.finish(UpdateFixture.same().withInputs(Arguments.none().withText("v", "v1")));
+    assertThat(ran("delete")).isEqualTo("delete web1");
   }
 }
