@@ -29,7 +29,8 @@ import java.util.function.Supplier;
 
 /** The large things that events name by digest. They never change, so recent ones stay decoded. */
 public final class ContentStore {
-  private static final int REMEMBERED = 64;
+  /** A topology and a schedule for each of a hundred executions that run at once. */
+  private static final int REMEMBERED = 256;
 
   private record Key(Digest digest, Class<?> type) {}
 

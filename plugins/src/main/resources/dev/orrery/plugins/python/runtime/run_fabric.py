@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import importlib
 import importlib.abc
 import importlib.util
@@ -110,7 +111,16 @@ def connection(login: dict[str, Any]) -> Any:
         known.hostnames[0], known.key.get_name(), known.key
     )
     made.client.set_missing_host_key_policy(paramiko.RejectPolicy())
+    atexit.register(close, made)
     return made
+
+
+def close(made: Any) -> None:
+    """A thread that still decrypts while OpenSSL unloads crashes Python."""
+    transport = made.transport
+    made.close()
+    if transport is not None:
+        transport.join(10)
 
 
 def private_key(paramiko: Any, login: dict[str, Any]) -> Any:
