@@ -29,8 +29,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Tests that need data from outside the project run only when asked for. -->
-    <excludedGroups>external</excludedGroups>
+    <!-- These run only when asked for: the first need outside data, and the second take long. -->
+    <excludedGroups>external,end-to-end</excludedGroups>
     <!-- Many tests wait for processes, so two JVMs share them out. -->
     <forkCount>2</forkCount>
     <!-- Test JVMs live too briefly to repay the optimising compiler. -->

@@ -13,10 +13,12 @@ import java.net.ConnectException;
 import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @AlsoThroughServer
+@Tag("end-to-end")
 class HelloExampleTest {
   @Test
   void thePageAnswersFromTheEndOfInstallUntilUninstall(@TempDir Path folder) throws Exception {

@@ -14,10 +14,12 @@ import java.net.URI;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @AlsoThroughServer
+@Tag("end-to-end")
 class MultiPartExampleTest {
   private static final String ID = "multi-part";
   private static final String PAGE = "In the cellar: Barolo, Chablis, Rioja\n";

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @AlsoThroughServer
+@Tag("end-to-end")
 class RollingRestartExampleTest {
   private static final Path EXAMPLE =
       CliFixture.PROJECT.resolve("examples/rolling-restart/blueprint.yaml");

@@ -7,10 +7,12 @@ import dev.orrery.app.fixture.CliFixture;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @AlsoThroughServer
+@Tag("end-to-end")
 class ScaleAndHealExampleTest {
   private static final String ID = "scale-and-heal";
 

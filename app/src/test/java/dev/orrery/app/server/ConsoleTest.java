@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.openqa.selenium.By;
@@ -28,6 +29,7 @@ import org.openqa.selenium.WindowType;
 @EnabledIf(
     value = "dev.orrery.app.server.Browser#isInstalled",
     disabledReason = "needs chromium and chromium-driver")
+@Tag("end-to-end")
 class ConsoleTest extends WithServer {
   private static final String MARKUP = "<img src=x onerror=alert(1)><b>&amp;</b>";
 
