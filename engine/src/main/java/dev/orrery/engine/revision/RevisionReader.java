@@ -151,10 +151,6 @@ public final class RevisionReader {
   }
 
   static Optional<PlanRevision> madeUnder(Instance instance) {
-    return instance
-        .systemProperties()
-        .get(PlanRevision.MADE_UNDER)
-        .filter(any -> instance.state().isLive())
-        .map(PlanRevision::fromValue);
+    return PlanRevision.madeUnder(instance.state(), instance.systemProperties());
   }
 }

@@ -173,8 +173,7 @@ public record LocalSchedules(
   }
 
   private Receipt receiptOf(Act act, Routine checked, Optional<ExecutionLimits> limits) {
-    return recorder.receipt(
-        act.subject(), act.id(), () -> List.of(act.kind(), checked, limits.stream().toList()));
+    return recorder.receipt(act.subject(), act.id(), () -> List.of(act.kind(), checked, limits));
   }
 
   /** Says that a deployment has been made, and with it any default schedules. */

@@ -53,9 +53,7 @@ public record Baseline(
     List<ReferencedContent> all = new ArrayList<>();
     instances.values().stream()
         .map(Versioned::state)
-        .filter(each -> each.state().isLive())
-        .flatMap(each -> each.systemProperties().get(PlanRevision.MADE_UNDER).stream())
-        .map(PlanRevision::fromValue)
+        .flatMap(each -> PlanRevision.madeUnder(each.state(), each.systemProperties()).stream())
         .distinct()
         .map(
             made ->

@@ -137,8 +137,13 @@ public final class EventsAfterSnapshot {
     }
   }
 
-  /** The deployment's own events alone. */
-  DeploymentReplay replayOwn() {
+  /** The deployment alone, from its own events. */
+  Deployment own() {
+    return ownAt(Long.MAX_VALUE);
+  }
+
+  /** The same, as it was at a version that is not before the snapshot's. */
+  Deployment ownAt(long version) {
     DeploymentReplay replay =
         new DeploymentReplay(
             new ReplaySnapshot(snapshot.deployment(), ReplaySnapshot.NONE.instances()));
@@ -146,26 +151,14 @@ public final class EventsAfterSnapshot {
       guarded(
           () ->
               history.readStream(
-                  key, snapshot.version(), row -> replay.apply(JournalEntry.read(row))));
+                  key,
+                  snapshot.version(),
+                  row -> {
+                    if (row.sequence() <= version) {
+                      replay.apply(JournalEntry.read(row));
+                    }
+                  }));
     }
-    return replay;
-  }
-
-  /** The deployment alone, as it was at a version that is not before the snapshot's. */
-  Deployment ownAt(long version) {
-    DeploymentReplay replay =
-        new DeploymentReplay(
-            new ReplaySnapshot(snapshot.deployment(), ReplaySnapshot.NONE.instances()));
-    guarded(
-        () ->
-            history.readStream(
-                key,
-                snapshot.version(),
-                row -> {
-                  if (row.sequence() <= version) {
-                    replay.apply(JournalEntry.read(row));
-                  }
-                }));
     return replay.deployment();
   }
 

@@ -53,7 +53,7 @@ public final class StateLoader {
 
   /** The deployment alone, which spares replaying its instances. */
   public Deployment deploymentOf(String deploymentId) {
-    return ArchivedMeanwhile.retrying(() -> start(deploymentId).tail().replayOwn().deployment());
+    return ArchivedMeanwhile.retrying(() -> start(deploymentId).tail().own());
   }
 
   /** The deployment with this key at a version, if there is a snapshot from before that. */
@@ -110,12 +110,15 @@ public final class StateLoader {
    * their actors would find no rows to recover from.
    */
   public void recallArchived(Deployment deployment, InstanceStates states) {
+    if (deployment.executions() <= 1) {
+      return;
+    }
     List<String> unknown =
         contents.layout(deployment.topology()).instances().stream()
             .map(NodeInstance::id)
             .filter(id -> states.versioned(id).version() == 0)
             .toList();
-    if (deployment.executions() > 1 && !unknown.isEmpty()) {
+    if (!unknown.isEmpty()) {
       HistoryStart start = startOf(deployment.id());
       unknown.stream()
           .filter(id -> start.instance(id).version() > 0)

@@ -1,6 +1,7 @@
 package dev.orrery.engine.store.content;
 
 import dev.orrery.api.Digest;
+import dev.orrery.api.InstanceState;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.Step;
@@ -31,6 +32,14 @@ public record PlanRevision(BlueprintVersion blueprint, Digest topology) {
     return new PlanRevision(
         BlueprintVersion.fromValue(stored),
         new Digest(((Value.Dict) stored).get(TOPOLOGY).orElseThrow().display()));
+  }
+
+  /** The revision that made a live instance, unless that is the present one. */
+  public static Optional<PlanRevision> madeUnder(InstanceState state, Value.Dict systemProperties) {
+    return systemProperties
+        .get(MADE_UNDER)
+        .filter(any -> state.isLive())
+        .map(PlanRevision::fromValue);
   }
 
   /** The step, to run under this revision. Its link must be numbered as this plan numbers it. */

@@ -4,7 +4,6 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.workflow.lifecycle.InstallSteps;
 import dev.orrery.engine.workflow.lifecycle.StepCollector;
 import dev.orrery.engine.workflow.lifecycle.StoredVerdicts;
@@ -66,8 +65,6 @@ public final class StatusCheck {
 
   /** Whether the stored status is good, if there is one. */
   static Optional<Boolean> isOk(WorkflowContext context, String instanceId) {
-    return ValuePath.of(CURRENT, "ok")
-        .find(context.systemPropertiesOf(instanceId))
-        .map(Value::truthy);
+    return StoredVerdicts.isOk(context.systemPropertiesOf(instanceId));
   }
 }

@@ -68,11 +68,7 @@ public record CurrentInstances(
 
   /** The revision that a live instance must be deleted under, unless that is the present one. */
   public Optional<PlanRevision> madeUnder(String instanceId) {
-    return systemProperties
-        .apply(instanceId)
-        .get(MADE_UNDER)
-        .filter(any -> states.of(instanceId).isLive())
-        .map(PlanRevision::fromValue);
+    return PlanRevision.madeUnder(states.of(instanceId), systemProperties.apply(instanceId));
   }
 
   /** Whether an install under the present plan would make something else than it is. */
@@ -98,9 +94,6 @@ public record CurrentInstances(
 
   /** Whether the last {@code check_status} that was stored for it failed. */
   boolean failedItsCheck(NodeInstance instance) {
-    return ValuePath.of(StoredVerdicts.STATUS, "ok")
-        .find(systemProperties.apply(instance.id()))
-        .filter(ok -> !ok.truthy())
-        .isPresent();
+    return !StoredVerdicts.isOk(systemProperties.apply(instance.id())).orElse(true);
   }
 }

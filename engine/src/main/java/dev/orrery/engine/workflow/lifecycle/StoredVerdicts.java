@@ -26,6 +26,11 @@ public final class StoredVerdicts {
 
   private StoredVerdicts() {}
 
+  /** Whether the stored status is good, if there is one. */
+  public static Optional<Boolean> isOk(Value.Dict noted) {
+    return ValuePath.of(STATUS, "ok").find(noted).map(Value::truthy);
+  }
+
   /** The key of what an instance found on its side of relationships, by the other end. */
   public static String driftOf(Side side) {
     return side.label() + "_relationships_" + DRIFT;
@@ -46,7 +51,7 @@ public final class StoredVerdicts {
    * healthy.
    */
   public static List<Step> stopped(Value.Dict noted) {
-    return noted.get(STATUS).flatMap(ValuePath.of("ok")::find).filter(Value::truthy).isPresent()
+    return isOk(noted).orElse(false)
         ? List.of(new Step.SetSystemProperties(Value.Dict.EMPTY, List.of(STATUS)))
         : List.of();
   }
@@ -95,11 +100,7 @@ public final class StoredVerdicts {
     }
     List<String> removed = new ArrayList<>(List.of(keys));
     Value.Dict values = Value.Dict.EMPTY;
-    if (noted
-        .get(STATUS)
-        .flatMap(ValuePath.of("ok")::find)
-        .filter(ok -> !ok.truthy())
-        .isPresent()) {
+    if (!isOk(noted).orElse(true)) {
       values = values.with(STATUS, HEALED);
     } else if (!noted.get(STATUS).equals(Optional.of(HEALED))) {
       removed.add(STATUS);
