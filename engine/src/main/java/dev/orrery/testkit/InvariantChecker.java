@@ -3,7 +3,9 @@ package dev.orrery.testkit;
 import dev.orrery.api.Digest;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.OperationRef;
+import dev.orrery.api.audit.Audit;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.instance.state.AttemptId;
@@ -41,6 +43,16 @@ final class InvariantChecker {
     int injectedFaults;
 
     boolean succeeded;
+
+    private StepCounts copy() {
+      StepCounts copy = new StepCounts();
+      copy.started = started;
+      copy.open = open;
+      copy.rescheduled = rescheduled;
+      copy.injectedFaults = injectedFaults;
+      copy.succeeded = succeeded;
+      return copy;
+    }
   }
 
   /**
@@ -75,6 +87,25 @@ final class InvariantChecker {
     this.checkingReplay = checkingReplay;
     this.replay = storage.startOf(key).replay();
     replay.deployment().revision().map(Revision::topology).ifPresent(topologies::add);
+  }
+
+  /** A copy that goes on reading a fork of the other's store. */
+  InvariantChecker(InvariantChecker other, MemoryStorage forked) {
+    key = other.key;
+    firstRow = other.firstRow;
+    storage = forked;
+    contents = other.contents.ofCopy(forked.blobs());
+    checkingReplay = other.checkingReplay;
+    replay = other.replay.copy();
+    read = other.read;
+    topologies.addAll(other.topologies);
+    live.putAll(other.live);
+    other.countsByStep.forEach((step, counts) -> countsByStep.put(step, counts.copy()));
+    spans.putAll(other.spans);
+    called.addAll(other.called);
+    unseenDeployments.addAll(other.unseenDeployments);
+    violations.addAll(other.violations);
+    newSuccesses.addAll(other.newSuccesses);
   }
 
   private void catchUp() {
@@ -216,5 +247,11 @@ final class InvariantChecker {
 
   List<String> violations() {
     return List.copyOf(violations);
+  }
+
+  /** Why the history does not verify, if it does not. */
+  Optional<String> fault() {
+    Audit history = JournalAudit.of(storage.history(), storage.blobs(), replay().info().id());
+    return history.verify(Optional.empty()).fault().map(Object::toString);
   }
 }

@@ -9,6 +9,7 @@ import dev.orrery.spi.storage.History;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A checker for each deployment of a simulation, from the moment that it is first heard of. */
 final class InvariantCheckers implements StateObserver {
@@ -18,9 +19,27 @@ final class InvariantCheckers implements StateObserver {
   private final Map<String, InvariantChecker> byKey = new LinkedHashMap<>();
 
   InvariantCheckers(MemoryStorage storage, boolean checkingReplay) {
+    this(storage, checkingReplay, storage.rows().size());
+  }
+
+  private InvariantCheckers(MemoryStorage storage, boolean checkingReplay, int firstRow) {
     this.storage = storage;
     this.checkingReplay = checkingReplay;
-    this.firstRow = storage.rows().size();
+    this.firstRow = firstRow;
+  }
+
+  /** A copy that goes on reading a fork of this one's store, taken at the same moment. */
+  InvariantCheckers fork(MemoryStorage forked) {
+    InvariantCheckers fork = new InvariantCheckers(forked, checkingReplay, firstRow);
+    byKey.forEach((key, checker) -> fork.byKey.put(key, new InvariantChecker(checker, forked)));
+    return fork;
+  }
+
+  /** Where the engine broke a promise, in any deployment. */
+  List<String> violations() {
+    return all().stream()
+        .flatMap(each -> Stream.concat(each.violations().stream(), each.fault().stream()))
+        .toList();
   }
 
   InvariantChecker of(String deploymentId) {

@@ -29,6 +29,13 @@ final class MemoryCatalog implements Catalog {
               .thenComparing(Dependency::producerId)
               .thenComparing(Dependency::kind));
 
+  void copyFrom(MemoryCatalog other) {
+    blueprints.putAll(other.blueprints);
+    deployments.putAll(other.deployments);
+    executions.putAll(other.executions);
+    dependencies.putAll(other.dependencies);
+  }
+
   void apply(Listing listing) {
     if (listing instanceof Listing.PutDeployment put) {
       deployments.put(put.deployment().info().id(), put.deployment());

@@ -23,6 +23,11 @@ final class MemoryProjections implements Projections {
     this.storage = storage;
   }
 
+  void copyFrom(MemoryProjections other) {
+    cursors.putAll(other.cursors);
+    other.tables.forEach((table, rows) -> tables.put(table, new ArrayList<>(rows)));
+  }
+
   @Override
   public Cursor head() {
     return new Cursor(storage.position(), storage.lastLineNumber());

@@ -95,6 +95,31 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
     return copy;
   }
 
+  /**
+   * An exact copy, which goes its own way from here, with no write decided. It may be taken as soon
+   * as a write is stored.
+   */
+  public MemoryStorage fork() {
+    MemoryStorage fork = new MemoryStorage(elsewhere);
+    fork.rows.addAll(rows);
+    streams.forEach((stream, own) -> fork.streams.put(stream, new ArrayList<>(own)));
+    fork.blobs.putAll(blobs);
+    fork.logLines.addAll(logLines);
+    fork.projections.copyFrom(projections);
+    fork.snapshots.putAll(snapshots);
+    fork.safe.copyFrom(safe);
+    fork.catalog.copyFrom(catalog);
+    fork.documents.copyFrom(documents);
+    restored.forEach((key, replay) -> fork.restored.put(key, replay.copy()));
+    fork.starts.putAll(starts);
+    fork.archivedRows.putAll(archivedRows);
+    fork.deploymentKeys.addAll(deploymentKeys);
+    fork.nextNumber = nextNumber;
+    fork.position = position;
+    fork.lastLineNumber = lastLineNumber;
+    return fork;
+  }
+
   /** Comes before the rows of a history that follows an archive. */
   public void beginAt(HistoryStart start) {
     Deployment deployment = start.baseline().deployment();

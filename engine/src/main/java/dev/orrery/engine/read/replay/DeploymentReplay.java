@@ -91,6 +91,11 @@ public final class DeploymentReplay {
     return instances.getOrDefault(instanceId, InstanceStates.UNTOUCHED).version();
   }
 
+  /** A replay that goes on from here by itself. */
+  public DeploymentReplay copy() {
+    return new DeploymentReplay(new ReplaySnapshot(deployment, instances));
+  }
+
   ReplaySnapshot snapshot() {
     return new ReplaySnapshot(deployment, new HashMap<>(instances));
   }

@@ -35,11 +35,20 @@ public final class ContentStore {
   private record Key(Digest digest, Class<?> type) {}
 
   private final Blobs blobs;
-  private final Map<Key, SoftReference<Object>> recent =
-      Collections.synchronizedMap(new LruMap<>(REMEMBERED));
+  private final Map<Key, SoftReference<Object>> recent;
 
   public ContentStore(Blobs blobs) {
+    this(blobs, Collections.synchronizedMap(new LruMap<>(REMEMBERED)));
+  }
+
+  private ContentStore(Blobs blobs, Map<Key, SoftReference<Object>> recent) {
     this.blobs = blobs;
+    this.recent = recent;
+  }
+
+  /** The content of a copy of these blobs. What either store decodes, the other remembers. */
+  public ContentStore ofCopy(Blobs copy) {
+    return new ContentStore(copy, recent);
   }
 
   public Digest put(Plan plan) {
