@@ -23,6 +23,7 @@
     <module>persistence</module>
     <module>rest</module>
     <module>plugins</module>
+    <module>server</module>
     <module>app</module>
   </modules>
 
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>dev.orrery</groupId>
         <artifactId>orrery-rest</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.orrery</groupId>
+        <artifactId>orrery-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -23,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>dev.orrery</groupId>
-      <artifactId>orrery-rest</artifactId>
+      <artifactId>orrery-server</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.orrery</groupId>
@@ -47,57 +47,6 @@
       <artifactId>slf4j-jdk14</artifactId>
       <version>2.0.17</version>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.pekko</groupId>
-      <artifactId>pekko-http_2.13</artifactId>
-      <version>1.4.2</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.module</groupId>
-      <artifactId>jackson-module-parameter-names</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.18.0</version>
-    </dependency>
-    <!-- The console takes one file from each, which needs no other. -->
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>lit-html</artifactId>
-      <version>3.3.2</version>
-      <scope>runtime</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>org.webjars.npm</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>dagre</artifactId>
-      <version>0.8.4</version>
-      <scope>runtime</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>org.webjars.npm</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>jszip</artifactId>
-      <version>3.10.1</version>
-      <scope>runtime</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>org.webjars.npm</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>

@@ -34,6 +34,7 @@ class ArchitectureTest {
   private static final DescribedPredicate<JavaClass> PERSISTENCE = in("dev.orrery.persistence..");
   private static final DescribedPredicate<JavaClass> REST = in("dev.orrery.rest..");
   private static final DescribedPredicate<JavaClass> PLUGINS = in("dev.orrery.plugins..");
+  private static final DescribedPredicate<JavaClass> SERVER = in("dev.orrery.server..");
   private static final DescribedPredicate<JavaClass> APP = in("dev.orrery.app..");
   private static final DescribedPredicate<JavaClass> PUBLISHED =
       in("..api..", "..spi..", "..testkit..");
@@ -48,7 +49,8 @@ class ArchitectureTest {
 
   @Test
   void everyClassBelongsToAModule() {
-    assertThat(CLASSES).allMatch(DSL.or(ENGINE).or(PERSISTENCE).or(REST).or(PLUGINS).or(APP));
+    assertThat(CLASSES)
+        .allMatch(DSL.or(ENGINE).or(PERSISTENCE).or(REST).or(PLUGINS).or(SERVER).or(APP));
   }
 
   @Test
@@ -67,9 +69,9 @@ class ArchitectureTest {
   }
 
   @Test
-  void theRoutesNeedNoServerAndOnlyTheAppCallsThemDirectly() {
+  void theRoutesNeedNoServerAndOnlyTheServerAndTheAppCallThemDirectly() {
     neverTouches(REST, PEKKO.or(SQL).or(HTTP).or(PERSISTENCE).or(PLUGINS).or(APP));
-    neverTouches(not(REST.or(APP)), REST);
+    neverTouches(not(REST.or(SERVER).or(APP)), REST);
   }
 
   @Test
@@ -78,10 +80,17 @@ class ArchitectureTest {
   }
 
   @Test
-  void theAppTouchesNeitherActorsNorSql() {
-    neverTouches(APP.and(not(in("dev.orrery.app.http.."))), PEKKO);
+  void theServerBringsNothingOfTheCommandLine() {
+    neverTouches(SERVER, APP.or(PLUGINS).or(in("picocli..", "java.util.logging..")));
+    neverTouches(not(SERVER.or(APP)), SERVER);
+  }
+
+  @Test
+  void theServerAndTheAppTouchNeitherActorsNorSql() {
+    neverTouches(APP, PEKKO.or(SQL));
+    neverTouches(in("dev.orrery.server"), PEKKO);
     neverTouches(
-        APP, SQL.or(in("org.apache.pekko.actor.typed..", "org.apache.pekko.persistence..")));
+        SERVER, SQL.or(in("org.apache.pekko.actor.typed..", "org.apache.pekko.persistence..")));
   }
 
   @Test

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.api.Requester;
-import dev.orrery.app.http.rpc.RpcMethod;
 import dev.orrery.dsl.api.Values;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
@@ -15,6 +14,7 @@ import dev.orrery.rest.access.Role;
 import dev.orrery.rest.access.TokenStore;
 import dev.orrery.rest.route.Route;
 import dev.orrery.rest.support.Futures;
+import dev.orrery.server.rpc.RpcMethod;
 import java.io.InputStream;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;

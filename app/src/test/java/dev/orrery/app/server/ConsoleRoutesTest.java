@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.api.Orrery;
-import dev.orrery.app.http.rpc.RemoteOrrery;
-import dev.orrery.app.http.rpc.ServerAddress;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.support.Futures;
+import dev.orrery.server.rpc.RemoteOrrery;
+import dev.orrery.server.rpc.ServerAddress;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import com.typesafe.config.ConfigFactory;
-import dev.orrery.app.http.core.ServerSettings;
-import dev.orrery.app.http.core.ServerTls;
+import dev.orrery.server.http.ServerSettings;
+import dev.orrery.server.http.ServerTls;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

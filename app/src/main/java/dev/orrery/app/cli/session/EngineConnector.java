@@ -2,9 +2,9 @@ package dev.orrery.app.cli.session;
 
 import com.typesafe.config.Config;
 import dev.orrery.api.Refusal;
-import dev.orrery.app.http.rpc.LocalRpcServer;
-import dev.orrery.app.http.rpc.RemoteOrrery;
-import dev.orrery.app.http.rpc.ServerAddress;
+import dev.orrery.server.rpc.LocalRpcServer;
+import dev.orrery.server.rpc.RemoteOrrery;
+import dev.orrery.server.rpc.ServerAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.orrery.app.cli.session;
 
 import dev.orrery.api.Orrery;
-import dev.orrery.app.http.rpc.LocalRpcServer;
-import dev.orrery.app.http.rpc.RemoteOrrery;
 import dev.orrery.rest.access.UserStore;
+import dev.orrery.server.rpc.LocalRpcServer;
+import dev.orrery.server.rpc.RemoteOrrery;
 import java.nio.file.Path;
 import java.util.Optional;
 

@@ -2,11 +2,11 @@ package dev.orrery.app.cli.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.orrery.app.http.core.ServerTls;
-import dev.orrery.app.http.rpc.ServerAddress;
 import dev.orrery.dsl.api.net.NetworkSettings;
 import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.persistence.api.Storages;
+import dev.orrery.server.http.ServerTls;
+import dev.orrery.server.rpc.ServerAddress;
 import dev.orrery.spi.storage.Storage;
 import java.net.URI;
 import java.net.URISyntaxException;

@@ -1,2 +1,0 @@
-/** The web console: its files, its log-in, and the routes that answer what a page asks at once. */
-package dev.orrery.app.http.console;
