@@ -81,6 +81,11 @@ public interface Orrery extends AutoCloseable {
 
   Cluster cluster();
 
+  /** The plugins and workflows that this engine has from jars or from its builder. */
+  default Extensions extensions() {
+    return Extensions.NONE;
+  }
+
   /** A deployment's history, also after it was deleted. It can be used until the engine closes. */
   CompletionStage<Audit> audit(String deploymentId);
 
@@ -137,6 +142,14 @@ public interface Orrery extends AutoCloseable {
 
     /** Adds a workflow, in place of any other of its name. */
     Builder workflow(Workflow workflow);
+
+    /**
+     * Adds jars that are loaded already, in place of those in {@code orrery.extensions.folder}. The
+     * engine closes them.
+     */
+    default Builder extensions(Extensions loaded) {
+      throw new UnsupportedOperationException("this builder takes no extensions");
+    }
 
     Orrery build();
   }

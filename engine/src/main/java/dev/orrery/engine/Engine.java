@@ -6,6 +6,7 @@ import dev.orrery.api.Cluster;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Executions;
+import dev.orrery.api.Extensions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Plugins;
 import dev.orrery.api.Refusal;
@@ -37,6 +38,7 @@ public final class Engine implements Orrery {
 
   private final EngineRuntime runtime;
   private final Storage storage;
+  private final Extensions extensions;
   private final Runnable release;
   private final StoreServices services;
   private final StorageMonitor storageMonitor;
@@ -51,7 +53,17 @@ public final class Engine implements Orrery {
    */
   public static Orrery start(
       EngineRuntime runtime, Storage storage, MasterKeySource masterKey, Runnable release) {
-    Engine engine = new Engine(runtime, storage, masterKey, release);
+    return start(runtime, storage, masterKey, Extensions.NONE, release);
+  }
+
+  /** The same, for a runtime whose plugins and workflows include these. */
+  public static Orrery start(
+      EngineRuntime runtime,
+      Storage storage,
+      MasterKeySource masterKey,
+      Extensions extensions,
+      Runnable release) {
+    Engine engine = new Engine(runtime, storage, masterKey, extensions, release);
     try {
       engine.begin();
       return UserFacade.of(new Engine(engine, Requester.UNNAMED, true));
@@ -62,7 +74,12 @@ public final class Engine implements Orrery {
   }
 
   private Engine(
-      EngineRuntime runtime, Storage storage, MasterKeySource masterKey, Runnable release) {
+      EngineRuntime runtime,
+      Storage storage,
+      MasterKeySource masterKey,
+      Extensions extensions,
+      Runnable release) {
+    this.extensions = extensions;
     this.runtime = runtime;
     this.storage = storage;
     this.release = release;
@@ -78,6 +95,7 @@ public final class Engine implements Orrery {
   private Engine(Engine whole, Requester by, boolean forPeople) {
     runtime = whole.runtime;
     storage = whole.storage;
+    extensions = whole.extensions;
     release = whole.release;
     services = whole.services;
     storageMonitor = whole.storageMonitor;
@@ -138,6 +156,11 @@ public final class Engine implements Orrery {
   @Override
   public Cluster cluster() {
     return storageMonitor;
+  }
+
+  @Override
+  public Extensions extensions() {
+    return extensions;
   }
 
   @Override

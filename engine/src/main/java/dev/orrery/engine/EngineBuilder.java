@@ -2,6 +2,7 @@ package dev.orrery.engine;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.orrery.api.Extensions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.engine.cluster.ClusterSettings;
@@ -55,6 +56,7 @@ public final class EngineBuilder implements Orrery.Builder {
   private Optional<Path> keyFile = Optional.empty();
   private @Nullable Storage storage;
   private @Nullable ActorSystem<?> provided;
+  private @Nullable Extensions loaded;
   private boolean autonomous = true;
 
   @Override
@@ -100,6 +102,12 @@ public final class EngineBuilder implements Orrery.Builder {
   }
 
   @Override
+  public Orrery.Builder extensions(Extensions given) {
+    loaded = given;
+    return this;
+  }
+
+  @Override
   public Orrery build() {
     Storage store = Objects.requireNonNull(storage, "an engine needs a storage");
     EngineSettings settings = EngineSettings.of(config);
@@ -109,9 +117,11 @@ public final class EngineBuilder implements Orrery.Builder {
     if (cluster.isPresent() && provided == null) {
       pekko = pekko.withFallback(cluster.get().forOwnSystem(all));
     }
+    Extensions extensions =
+        (loaded == null ? Extensions.load(all) : loaded).with(plugins, workflows);
     List<Plugin> allPlugins = new ArrayList<>();
     found(PluginProvider.class, List.of()).forEach(each -> allPlugins.addAll(each.plugins(all)));
-    allPlugins.addAll(found(Plugin.class, plugins));
+    allPlugins.addAll(found(Plugin.class, extensions.plugins()));
     PluginRegistry registry = new PluginRegistry(allPlugins);
     ExecutorService blocking = Executors.newFixedThreadPool(STORAGE_THREADS, named("storage"));
     ThreadPoolExecutor callbacks =
@@ -132,7 +142,7 @@ public final class EngineBuilder implements Orrery.Builder {
     EngineRuntime runtime =
         new EngineRuntime(
             settings,
-            new WorkflowRegistry(found(Workflow.class, workflows), registry),
+            new WorkflowRegistry(found(Workflow.class, extensions.workflows()), registry),
             (engine, documents) -> restProvider().open(engine, documents, all),
             new PluginRunner(
                 registry,
@@ -153,7 +163,9 @@ public final class EngineBuilder implements Orrery.Builder {
         runtime,
         store,
         new MasterKeyFile(keyFile.or(store.safe()::usualKeyFile)),
+        extensions,
         () -> {
+          extensions.close();
           finish(blocking);
           store.close();
           // Not waited for: closing may be running on one of them.

@@ -66,7 +66,11 @@ final class StartExecution implements CliCommand {
       throw CommandFailure.usage("--no-wait cannot be used with --dry-run");
     }
     if (dryRun) {
-      Simulation copy = session.simulations().of(deployment).force(force).customParameters(custom);
+      Simulation copy =
+          session
+              .configure(session.simulations().of(deployment))
+              .force(force)
+              .customParameters(custom);
       new SimulationReport(
               session.compute(
                   () -> SimulationResult.of(copy, workflow, given, Optional.empty(), false)))

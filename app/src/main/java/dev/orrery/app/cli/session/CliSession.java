@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.typesafe.config.Config;
 import dev.orrery.api.Compilers;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.Extensions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Requester;
 import dev.orrery.app.terminal.ResultPrinter;
@@ -17,7 +18,10 @@ import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.rest.access.UserStore;
 import dev.orrery.rest.simulation.DeploymentSimulations;
 import dev.orrery.rest.support.Futures;
+import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.storage.Storage;
+import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.testkit.Simulation;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,6 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What a command works with. The engine opens when it is first needed, and closes with this. */
 public final class CliSession implements AutoCloseable {
@@ -38,6 +43,7 @@ public final class CliSession implements AutoCloseable {
   private final EngineLocation location;
   private final EngineConnector connector;
   private final CommandFiles files = new CommandFiles();
+  private @Nullable Extensions extensions;
 
   public CliSession(GlobalOptions options, ProcessContext process) {
     this.options = options;
@@ -89,6 +95,28 @@ public final class CliSession implements AutoCloseable {
   /** The engine's settings, from the files and the options. */
   public Config settings() {
     return settings.forCommands();
+  }
+
+  /** The jars that this command's settings name, loaded once. They close with the session. */
+  public synchronized Extensions extensions() {
+    if (extensions == null) {
+      extensions = Extensions.load(settings());
+    }
+    return extensions;
+  }
+
+  /** A simulation with this command's settings and extensions. */
+  public Simulation configure(Simulation simulation) {
+    Simulation configured = simulation.config(settings());
+    for (Workflow workflow : extensions().workflows()) {
+      configured = configured.workflow(workflow);
+    }
+    for (Plugin plugin : extensions().plugins()) {
+      if (plugin.staysInTheEngine()) {
+        configured = configured.plugin(plugin);
+      }
+    }
+    return configured;
   }
 
   /** Has every import that needs a download refused, as {@code --offline} does. */
@@ -256,5 +284,8 @@ public final class CliSession implements AutoCloseable {
   public void close() {
     terminal().flush();
     connector.connected().ifPresent(EngineHandle::close);
+    if (extensions != null) {
+      extensions.close();
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.orrery.app.cli.session;
 
 import com.typesafe.config.Config;
+import dev.orrery.api.Extensions;
 import dev.orrery.api.Refusal;
 import dev.orrery.server.rpc.LocalRpcServer;
 import dev.orrery.server.rpc.RemoteOrrery;
@@ -48,8 +49,10 @@ final class EngineConnector {
   }
 
   private LocalEngineHandle hold(Config config, boolean serving) {
+    // A server has settings of its own.
+    Extensions extensions = serving ? Extensions.load(config) : session.extensions();
     session.interrupts().hold();
-    return new LocalEngineHandle(location, config, serving);
+    return new LocalEngineHandle(location, config, extensions, serving);
   }
 
   synchronized EngineHandle connect(boolean create) {

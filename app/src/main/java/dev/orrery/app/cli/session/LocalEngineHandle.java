@@ -1,6 +1,7 @@
 package dev.orrery.app.cli.session;
 
 import com.typesafe.config.Config;
+import dev.orrery.api.Extensions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.persistence.api.Storages;
@@ -23,9 +24,14 @@ public final class LocalEngineHandle implements EngineHandle {
    *
    * @throws Refusal with the reason {@code BUSY} if another process has it
    */
-  LocalEngineHandle(EngineLocation location, Config settings, boolean serving) {
+  LocalEngineHandle(
+      EngineLocation location, Config settings, Extensions extensions, boolean serving) {
     Orrery.Builder builder =
-        Orrery.builder().autonomous(serving).config(settings).keyFile(location.keyFile());
+        Orrery.builder()
+            .autonomous(serving)
+            .config(settings)
+            .extensions(extensions)
+            .keyFile(location.keyFile());
     this.serving = serving;
     storage = location.openStorage();
     try {

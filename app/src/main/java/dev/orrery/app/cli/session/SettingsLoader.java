@@ -69,7 +69,9 @@ final class SettingsLoader {
             .withFallback(ServerSettings.defaults());
     for (String name : settings.entrySet().stream().map(Map.Entry::getKey).sorted().toList()) {
       boolean isOpen =
-          name.startsWith("orrery.actor-system.") || name.startsWith("orrery.provider-context.");
+          name.startsWith("orrery.actor-system.")
+              || name.startsWith("orrery.provider-context.")
+              || name.startsWith("orrery.extensions.settings.");
       if (!isOpen && !(name.startsWith("orrery.") && known.hasPathOrNull(name))) {
         throw CommandFailure.because(file + ": there is no setting '" + name + "'");
       }

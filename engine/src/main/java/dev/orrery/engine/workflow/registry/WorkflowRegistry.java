@@ -33,6 +33,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The workflows that an engine can run, and what a blueprint's names for them mean. */
@@ -52,6 +53,10 @@ public final class WorkflowRegistry {
         .forEach(workflow -> byName.put(workflow.name(), workflow));
     others.forEach(workflow -> added.add(workflow.name()));
     this.plugins = plugins;
+  }
+
+  public static Set<String> builtInNames() {
+    return BuiltInWorkflows.all().stream().map(Workflow::name).collect(Collectors.toSet());
   }
 
   /**
