@@ -105,9 +105,9 @@ public final class CliSession implements AutoCloseable {
     return extensions;
   }
 
-  /** A simulation with this command's settings and extensions. */
+  /** A simulation with this command's settings, extensions and uploaded blueprints. */
   public Simulation configure(Simulation simulation) {
-    Simulation configured = simulation.config(settings());
+    Simulation configured = simulation.config(settings()).importingFrom(new LazyUploads(this));
     for (Workflow workflow : extensions().workflows()) {
       configured = configured.workflow(workflow);
     }
