@@ -81,6 +81,16 @@ public interface Orrery extends AutoCloseable {
 
   Cluster cluster();
 
+  /** The storage that it was built on, for a server on this engine. The engine closes it. */
+  default Storage storage() {
+    throw Refusal.unsupported("this engine does not give out its storage");
+  }
+
+  /** The settings that it was built with, without the defaults. */
+  default Config config() {
+    throw Refusal.unsupported("this engine does not give out its settings");
+  }
+
   /** The plugins and workflows that this engine has from jars or from its builder. */
   default Extensions extensions() {
     return Extensions.NONE;

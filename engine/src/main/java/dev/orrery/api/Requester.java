@@ -1,5 +1,6 @@
 package dev.orrery.api;
 
+import dev.orrery.engine.deployment.Principal;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -29,6 +30,11 @@ public record Requester(String name, Optional<String> reason, Optional<String> i
 
   public static Requester named(String name) {
     return new Requester(name, Optional.empty(), Optional.empty());
+  }
+
+  /** The name as the record has it: what would mark a deployment or a schedule is escaped. */
+  public String recordedName() {
+    return new Principal.User(name).name();
   }
 
   public Requester withName(String other) {

@@ -1,5 +1,7 @@
 package dev.orrery.engine;
 
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Activities;
 import dev.orrery.api.Blueprints;
 import dev.orrery.api.Cluster;
@@ -39,6 +41,7 @@ public final class Engine implements Orrery {
   private final EngineRuntime runtime;
   private final Storage storage;
   private final Extensions extensions;
+  private final Config config;
   private final Runnable release;
   private final StoreServices services;
   private final StorageMonitor storageMonitor;
@@ -53,17 +56,29 @@ public final class Engine implements Orrery {
    */
   public static Orrery start(
       EngineRuntime runtime, Storage storage, MasterKeySource masterKey, Runnable release) {
-    return start(runtime, storage, masterKey, Extensions.NONE, release);
+    return start(runtime, storage, masterKey, Extensions.NONE, ConfigFactory.empty(), release);
   }
 
-  /** The same, for a runtime whose plugins and workflows include these. */
   public static Orrery start(
       EngineRuntime runtime,
       Storage storage,
       MasterKeySource masterKey,
       Extensions extensions,
       Runnable release) {
-    Engine engine = new Engine(runtime, storage, masterKey, extensions, release);
+    return start(runtime, storage, masterKey, extensions, ConfigFactory.empty(), release);
+  }
+
+  /**
+   * The same, for a runtime whose plugins and workflows include these, made from these settings.
+   */
+  public static Orrery start(
+      EngineRuntime runtime,
+      Storage storage,
+      MasterKeySource masterKey,
+      Extensions extensions,
+      Config config,
+      Runnable release) {
+    Engine engine = new Engine(runtime, storage, masterKey, extensions, config, release);
     try {
       engine.begin();
       return UserFacade.of(new Engine(engine, Requester.UNNAMED, true));
@@ -78,8 +93,10 @@ public final class Engine implements Orrery {
       Storage storage,
       MasterKeySource masterKey,
       Extensions extensions,
+      Config config,
       Runnable release) {
     this.extensions = extensions;
+    this.config = config;
     this.runtime = runtime;
     this.storage = storage;
     this.release = release;
@@ -96,6 +113,7 @@ public final class Engine implements Orrery {
     runtime = whole.runtime;
     storage = whole.storage;
     extensions = whole.extensions;
+    config = whole.config;
     release = whole.release;
     services = whole.services;
     storageMonitor = whole.storageMonitor;
@@ -161,6 +179,16 @@ public final class Engine implements Orrery {
   @Override
   public Extensions extensions() {
     return extensions;
+  }
+
+  @Override
+  public Storage storage() {
+    return storage;
+  }
+
+  @Override
+  public Config config() {
+    return config;
   }
 
   @Override

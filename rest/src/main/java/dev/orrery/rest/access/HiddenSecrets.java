@@ -1,5 +1,6 @@
 package dev.orrery.rest.access;
 
+import dev.orrery.api.Requester;
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
 import dev.orrery.rest.support.Futures;
@@ -16,7 +17,9 @@ public record HiddenSecrets(Secrets all, AuthenticatedUser who) {
   }
 
   public boolean isOpen(SecretInfo secret) {
-    return !secret.hidden() || who.role() == Role.ADMIN || secret.createdBy().equals(who.name());
+    return !secret.hidden()
+        || who.role() == Role.ADMIN
+        || secret.createdBy().equals(Requester.named(who.name()).recordedName());
   }
 
   /** One that is missing is left to the engine, which knows a repeated deletion. */
