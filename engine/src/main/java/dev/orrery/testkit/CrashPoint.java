@@ -1,7 +1,12 @@
 package dev.orrery.testkit;
 
 /** A moment at which the simulated engine dies, once. */
-sealed interface CrashPoint {
+sealed interface CrashPoint extends Fault {
+  @Override
+  default String text() {
+    return "crash " + this;
+  }
+
   /** Just after the execution's write of this number is stored, before its writer hears of that. */
   record AfterWrite(int number) implements CrashPoint {
     @Override
@@ -23,6 +28,14 @@ sealed interface CrashPoint {
     @Override
     public String toString() {
       return "during " + operation.text();
+    }
+  }
+
+  /** The same for one attempt, which need not be the operation's first. */
+  record DuringAttempt(AttemptName attempt) implements CrashPoint {
+    @Override
+    public String toString() {
+      return "during " + attempt;
     }
   }
 }

@@ -1,227 +1,185 @@
 package dev.orrery.testkit;
 
-import dev.orrery.api.Cancellation;
-import dev.orrery.api.ExecutionInfo;
-import dev.orrery.api.ExecutionRequest;
-import dev.orrery.api.Orrery;
-import dev.orrery.api.Resumability;
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.engine.operation.OperationInvocation;
 import dev.orrery.engine.operation.PluginRegistry;
 import dev.orrery.engine.operation.ResolvedOperation;
-import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.simulation.EventLoop;
-import dev.orrery.engine.simulation.MemoryStorage;
 import dev.orrery.engine.simulation.SimulatedEngine;
 import dev.orrery.engine.simulation.VirtualSystem;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
-import dev.orrery.spi.storage.Catalog;
-import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.testkit.SimulationSetup.WorkflowRun;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** One engine's life in a simulation, on its own copy of the store. */
+/**
+ * One engine's life in a simulation: from the start of a run, or a crash, to its end or a crash.
+ */
 final class EngineRun implements AutoCloseable {
+  /** Hears of each moment at which a sweep crashes the engine. */
+  interface CrashPoints {
+    CrashPoints IGNORED = (point, afterCrash) -> {};
+
+    /** {@code afterCrash} gives what a crash there would leave, if it is called at once. */
+    void passed(CrashPoint point, Supplier<RunState> afterCrash);
+  }
+
   static final String USER = "simulator";
 
-  private static final double LOSS_RATE = 0.03;
-  private static final double WRITE_FAILURE_RATE = 0.02;
-
   private final SimulationSetup setup;
+  private final RunState state;
   private final EventLoop loop;
-  private final InvariantCheckers checkers;
   private final SimulatedEngine engine;
-  private final List<CrashPoint> crashesToCome;
   private final CompletableFuture<Boolean> cancelDue = new CompletableFuture<>();
+  private CrashPoints crashPoints = CrashPoints.IGNORED;
+  private Optional<RunState> afterCrash = Optional.empty();
 
-  /** Where every run of one simulation begins: the deployment, after the earlier workflows. */
-  record Start(VirtualSystem system, MemoryStorage storage, List<String> warnings) {
-    /** A run, after which every rule and crash must have named something. */
-    SimulatedRun firstRun(SimulationSetup setup, WorkflowRun call) {
-      SimulatedRun run = run(setup, call);
-      if (setup.mayAddInstances(call)) {
-        setup.checkAgainst(run::layouts);
-      }
-      return run;
-    }
+  /** What the user's code threw inside an actor, where it would pass for a failed write. */
+  private Optional<RuntimeException> thrown = Optional.empty();
 
-    SimulatedRun run(SimulationSetup setup, WorkflowRun call) {
-      try (EngineRun run = new EngineRun(system, storage.copy(), setup)) {
-        return run.execute(call, warnings);
-      }
-    }
-  }
-
-  static Start prepare(VirtualSystem system, SimulationSetup setup, WorkflowRun call) {
-    SimulationSetup faultless =
-        setup.with(
-            changed -> {
-              changed.crashes.clear();
-              changed.randomFaults = false;
-              changed.seed = 0;
-            });
-    MemoryStorage storage = setup.origin.history();
-    setup.copies.forEach(audit -> DeploymentSource.Copy.restore(audit, storage));
-    List<String> warnings = new ArrayList<>();
-    try (EngineRun run = new EngineRun(system, storage, faultless)) {
-      setup.uploads.forEach(
-          (id, files) -> run.engine.await(orrery -> orrery.blueprints().upload(id, files, USER)));
-      for (SimulationSetup.Beside other : setup.beside) {
-        run.engine.await(
-            orrery ->
-                orrery.deployments().apply(other.id(), other.blueprint(), other.inputs(), USER));
-      }
-      setup.origin.deploy(run.engine, setup);
-      if (!setup.mayAddInstances(call)) {
-        setup.checkAgainst(() -> Stream.of(run.layout()));
-      }
-      for (WorkflowRun earlier : setup.prelude) {
-        Optional<String> error = run.engine.execute(run.request(earlier)).error();
-        error.ifPresent(
-            why -> warnings.add("the " + earlier.workflow() + " before it failed: " + why));
-        run.settle();
-      }
-    }
-    return new Start(system, storage, warnings);
-  }
-
-  private EngineRun(VirtualSystem system, MemoryStorage storage, SimulationSetup setup) {
+  EngineRun(VirtualSystem system, RunState state, SimulationSetup setup) {
     this.setup = setup;
-    List<JournalRow> rows = storage.rows();
-    Instant start =
-        rows.isEmpty() ? EventLoop.EPOCH : JournalEntry.read(rows.get(rows.size() - 1)).time();
-    loop = system.begin(setup.seed, start);
-    checkers = new InvariantCheckers(storage, setup.checkingReplay);
-    crashesToCome = new ArrayList<>(setup.crashes);
+    this.state = state;
+    loop = system.begin(state.seedAfter(setup.seed), state.now);
     engine =
         new SimulatedEngine(
             system,
             loop,
-            storage,
+            state.storage,
             setup.settings(),
             new WorkflowRegistry(
                 setup.workflows, new PluginRegistry(List.copyOf(setup.plugins.values()))),
-            new ScriptedOperations(setup, loop, checkers, this::performed),
-            checkers);
+            new ScriptedOperations(setup, state, loop, this::performed),
+            state.checkers);
+    engine.takeExecutionIdsFrom(state::nextExecutionId);
   }
 
-  private SimulatedRun execute(WorkflowRun call, List<String> earlierWarnings) {
-    if (setup.randomFaults) {
-      loop.loseMessages(LOSS_RATE);
-      engine.failWrites(WRITE_FAILURE_RATE);
-    }
-    engine.crashAfterWriteIf(this::crashesAfterThisWrite);
-    String id = engine.start(request(call)).id();
-    setup.meanwhile.forEach(other -> engine.start(request(other)));
-    ExecutionInfo execution = seeThrough(id);
-    settle();
-    if (setup.checkingReplay) {
-      String own = execution.deploymentId();
-      checkers
-          .of(own)
-          .listed(engine.await(orrery -> orrery.deployments().instances(own)), layout());
-    }
-    Stream<String> missed =
-        crashesToCome.stream().map(crash -> "the moment for the crash " + crash + " never came");
-    return new SimulatedRun(
-        setup.seed,
-        execution,
-        layout(),
-        engine.storage(),
-        checkers,
-        engine.writes(),
-        engine.crashes(),
-        Stream.concat(earlierWarnings.stream(), missed).toList());
-  }
-
-  /** Does what an operator would. Each call is made again after a crash. */
-  private ExecutionInfo seeThrough(String id) {
-    if (setup.cancel.isPresent()) {
-      engine.await(
-          orrery -> CompletableFuture.anyOf(cancelDue, drive(orrery, id).toCompletableFuture()));
-      // One that has ended meanwhile is refused.
-      Cancellation how = setup.cancel.get().how();
-      engine.await(
-          orrery -> orrery.executions().cancel(id, how, USER).handle((done, late) -> true));
-    }
-    ExecutionInfo ended = engine.await(orrery -> drive(orrery, id));
-    if (!setup.resuming
-        || engine.await(orrery -> orrery.executions().resumability(id))
-            == Resumability.IMPOSSIBLE) {
-      return ended;
-    }
-    engine.await(orrery -> orrery.executions().resume(id, true, USER));
-    return engine.await(orrery -> drive(orrery, id));
-  }
-
-  /** After a crash, all that was cut off goes on together. */
-  private CompletionStage<ExecutionInfo> drive(Orrery orrery, String id) {
-    for (ExecutionInfo cutOff : engine.storage().catalog().unfinishedExecutions()) {
-      if (!cutOff.id().equals(id)) {
-        var unused = orrery.executions().drive(cutOff.id());
-      }
-    }
-    return orrery.executions().drive(id);
-  }
-
-  /** Lets all end that the execution has set off in other deployments. */
-  private void settle() {
-    Catalog catalog = engine.storage().catalog();
-    while (!catalog.notices().isEmpty() || !catalog.unfinishedExecutions().isEmpty()) {
+  /** Makes the deployments, and runs the earlier workflows. Gives the warnings about them. */
+  List<String> prepare(WorkflowRun call) {
+    setup.uploads.forEach(
+        (id, files) -> engine.await(orrery -> orrery.blueprints().upload(id, files, USER)));
+    for (SimulationSetup.Beside other : setup.beside) {
       engine.await(
           orrery ->
-              catalog.unfinishedExecutions().stream()
-                  .findFirst()
-                  .<CompletionStage<?>>map(first -> drive(orrery, first.id()))
-                  .orElseGet(orrery.executions()::catchUp)
-                  .thenCompose(done -> orrery.executions().whenIdle()));
+              orrery.deployments().apply(other.id(), other.blueprint(), other.inputs(), USER));
     }
+    setup.origin.deploy(engine, setup);
+    if (!setup.mayAddInstances(call)) {
+      setup.checkAgainst(() -> Stream.of(layout()));
+    }
+    List<String> warnings = new ArrayList<>();
+    Operator operator = new Operator(engine, setup, state, cancelDue);
+    for (WorkflowRun earlier : setup.prelude) {
+      engine
+          .execute(operator.request(earlier))
+          .error()
+          .ifPresent(
+              why -> warnings.add("the " + earlier.workflow() + " before it failed: " + why));
+      operator.settle();
+    }
+    return warnings;
   }
 
-  private boolean crashesAfterThisWrite() {
-    if (setup.cancel.filter(cancel -> cancel.write() == engine.writes()).isPresent()) {
-      cancelDue.complete(true);
+  /** Takes the run on to its end. If the engine crashes first, gives what the next one finds. */
+  Optional<RunState> carryOn(WorkflowRun call, CrashPoints listener) {
+    crashPoints = listener;
+    loop.loseMessagesIf(state.faults::losesMessage);
+    engine.decideWritesBy(state.faults::nextWrite);
+    engine.crashAfterWriteIf(() -> guarded(this::afterWrite));
+    noteCancel();
+    try {
+      new Operator(engine, setup, state, cancelDue).carryOn(call);
+      if (setup.checkingReplay) {
+        String own = setup.origin.deploymentId();
+        state
+            .checkers
+            .of(own)
+            .listed(engine.awaitOnce(orrery -> orrery.deployments().instances(own)), layout());
+      }
+    } catch (SimulatedEngine.Died e) {
+      if (afterCrash.isEmpty()) {
+        throw thrown.orElse(e);
+      }
     }
-    boolean due = crashesToCome.removeIf(new CrashPoint.AfterWrite(engine.writes())::equals);
-    for (InvariantChecker checker : checkers.all()) {
+    return afterCrash;
+  }
+
+  private boolean afterWrite() {
+    state.writes++;
+    noteCancel();
+    CrashPoint here = new CrashPoint.AfterWrite(state.writes);
+    boolean due = state.faults.crashesIf(here::equals);
+    for (InvariantChecker checker : state.checkers.all()) {
       List<InvariantChecker.Span> successes = checker.newSuccesses();
+      successes.forEach(each -> state.stopped.succeeded(each.operation()));
       due |=
-          crashesToCome.removeIf(
+          state.faults.crashesIf(
               crash ->
                   crash instanceof CrashPoint.After after
                       && successes.stream()
                           .anyMatch(each -> checker.names(after.operation(), each)));
     }
-    return due;
+    checkInvariants();
+    return pass(here, due);
   }
 
-  private void performed(OperationInvocation call) {
-    ResolvedOperation operation = call.resolved();
-    if (crashesToCome.removeIf(
-        crash ->
-            crash instanceof CrashPoint.During during
-                && during.operation().matches(operation.ref(), operation.layout()))) {
+  private void noteCancel() {
+    if (setup.cancel.filter(cancel -> cancel.write() <= state.writes).isPresent()) {
+      cancelDue.complete(true);
+    }
+  }
+
+  private void checkInvariants() {
+    if (state.failure.isEmpty() && !setup.invariants.isEmpty()) {
+      Duration elapsed = Duration.between(state.began, loop.instant());
+      InvariantChecker journal = state.checkers.of(setup.origin.deploymentId());
+      state.stopped.forgetIfNotStarted(journal.replay());
+      SimulatedMoment moment = new SimulatedMoment(state, journal, elapsed);
+      state.failure = Check.firstFailure(setup.invariants, moment, state.writes, elapsed);
+    }
+  }
+
+  private void performed(ResolvedOperation operation, AttemptName attempt, boolean touchedAWorld) {
+    state.stopped.performed(operation.ref());
+    CrashPoint here = new CrashPoint.DuringAttempt(attempt);
+    boolean due =
+        state.faults.crashesIf(
+            crash ->
+                crash.equals(here)
+                    || (crash instanceof CrashPoint.During during
+                        && during.operation().matches(operation.ref(), operation.layout())));
+    // Without a world, a crash here leaves what a crash after the last write does.
+    if ((due || touchedAWorld) && guarded(() -> pass(here, due))) {
       engine.die();
     }
   }
 
-  private ExecutionRequest request(WorkflowRun call) {
-    return ExecutionRequest.of(
-            call.deploymentId().orElse(setup.origin.deploymentId()), call.workflow(), USER)
-        .withParameters(call.parameters())
-        .withForce(setup.forced)
-        .withCustomParameters(setup.customParameters);
+  /** Whatever a dying engine still does is left behind with its store and its worlds. */
+  private boolean pass(CrashPoint point, boolean crashing) {
+    crashPoints.passed(point, () -> state.afterCrashAt(loop.instant()));
+    if (crashing) {
+      afterCrash = Optional.of(state.afterCrashAt(loop.instant()));
+    }
+    return crashing;
+  }
+
+  /** Whether the engine must die: because the decision says so, or because it threw. */
+  private boolean guarded(BooleanSupplier decision) {
+    try {
+      return decision.getAsBoolean();
+    } catch (RuntimeException e) {
+      thrown = Optional.of(e);
+      return true;
+    }
   }
 
   private Layout layout() {
-    return new Layout(
-        engine.await(orrery -> orrery.deployments().topology(setup.origin.deploymentId())));
+    return state.checkers.of(setup.origin.deploymentId()).layouts().findFirst().orElseThrow();
   }
 
   @Override

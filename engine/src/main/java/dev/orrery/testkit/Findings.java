@@ -18,7 +18,8 @@ public record Findings(SimulatedRun baseline, int runs, List<Deviation> deviatio
   /**
    * A run that ended otherwise than the baseline, or broke a promise.
    *
-   * @param crashedAfterWrite where a sweep crashed it
+   * @param crashedAfterWrite where a sweep crashed it. If that was during an attempt, this is
+   *     absent and the first problem names the crash
    * @param problems each in one line
    */
   public record Deviation(long seed, OptionalInt crashedAfterWrite, List<String> problems) {

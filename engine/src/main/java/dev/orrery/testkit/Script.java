@@ -26,8 +26,13 @@ import java.util.stream.Stream;
 public final class Script {
   /** Decides an attempt as a plugin would. */
   public interface Action {
-    /** May read and write runtime properties. It must not block, or touch the world. */
+    /** May read and write runtime properties. It must not block, or keep state between calls. */
     Outcome run(Invocation invocation) throws Exception;
+  }
+
+  /** Decides an attempt, and acts on the run's own {@link FakeWorld}. */
+  public interface WorldAction<W> {
+    Outcome run(W world, Invocation invocation) throws Exception;
   }
 
   /** One of the instances that an operation may write to. */
@@ -48,7 +53,7 @@ public final class Script {
    */
   record Part(
       Optional<Integer> times,
-      Optional<Action> action,
+      Optional<WorldAction<Worlds>> action,
       Optional<Duration> duration,
       List<Write> writes) {
     Part {
@@ -57,7 +62,7 @@ public final class Script {
       }
     }
 
-    static Part of(Optional<Action> action) {
+    static Part of(Optional<WorldAction<Worlds>> action) {
       return new Part(Optional.empty(), action, Optional.empty(), List.of());
     }
   }
@@ -99,6 +104,15 @@ public final class Script {
   }
 
   public static Script doing(Action action) {
+    return acting((worlds, invocation) -> action.run(invocation));
+  }
+
+  /** Acts on a fake world. A sweep then also crashes the engine between that and the outcome. */
+  public static <W> Script doing(FakeWorld<W> world, WorldAction<W> action) {
+    return acting((worlds, invocation) -> action.run(worlds.get(world), invocation));
+  }
+
+  private static Script acting(WorldAction<Worlds> action) {
     return new Script(List.of(Part.of(Optional.of(action))));
   }
 

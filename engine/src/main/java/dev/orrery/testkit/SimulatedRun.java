@@ -7,6 +7,7 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
+import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.Timeline;
@@ -14,6 +15,7 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.instance.state.DurationText;
@@ -50,33 +52,35 @@ public final class SimulatedRun {
   private final MemoryStorage storage;
   private final InvariantCheckers checkers;
   private final InvariantChecker checker;
-  private final int writes;
-  private final int crashes;
+  private final RunState state;
+  private final boolean hasParameters;
   private final List<String> warnings;
 
-  SimulatedRun(
-      long seed,
-      ExecutionInfo execution,
-      Layout layout,
-      MemoryStorage storage,
-      InvariantCheckers checkers,
-      int writes,
-      int crashes,
-      List<String> warnings) {
+  SimulatedRun(long seed, RunState state, boolean hasParameters, List<String> earlierWarnings) {
+    ExecutionInfo execution = state.storage.catalog().execution(state.started.get(0)).orElseThrow();
     this.seed = seed;
-    this.layout = layout;
-    this.storage = storage;
-    this.checkers = checkers;
+    this.state = state;
+    this.hasParameters = hasParameters;
+    this.storage = state.storage;
+    this.checkers = state.checkers;
     this.checker = checkers.of(execution.deploymentId());
-    this.writes = writes;
-    this.crashes = crashes;
-    this.warnings = warnings;
+    this.layout = checker.layouts().findFirst().orElseThrow();
+    this.warnings =
+        Stream.concat(
+                earlierWarnings.stream(),
+                state.faults.missed().stream().map(SimulatedRun::neverCame))
+            .toList();
     this.execution =
         FailedInstall.before(execution, storage.catalog().executionsOf(execution.deploymentId()))
             .filter(any -> execution.status() == ExecutionStatus.TERMINATED)
             .filter(any -> checker.spans().isEmpty())
             .map(install -> install.fail(execution))
             .orElse(execution);
+  }
+
+  private static String neverCame(Fault fault) {
+    String what = fault instanceof CrashPoint ? fault.text() : "fault '" + fault.text() + "'";
+    return "the moment for the " + what + " never came";
   }
 
   public long seed() {
@@ -95,12 +99,25 @@ public final class SimulatedRun {
 
   /** How many atomic writes it made to the journal. */
   public int writes() {
-    return writes;
+    return state.writes;
   }
 
   /** How often the engine died. */
   public int crashes() {
-    return crashes;
+    return state.crashes;
+  }
+
+  /**
+   * The crashes and random faults that it met, in order, as {@link Simulation#onlyFaults} takes
+   * them.
+   */
+  public List<String> faults() {
+    return injected().stream().map(Fault::text).toList();
+  }
+
+  /** This run's own world, as the run left it. */
+  public <W> W world(FakeWorld<W> world) {
+    return state.worlds.get(world);
   }
 
   /**
@@ -226,6 +243,40 @@ public final class SimulatedRun {
     return Stream.concat(Stream.of(checker), checkers.all().stream())
         .distinct()
         .flatMap(InvariantChecker::layouts);
+  }
+
+  List<Fault> injected() {
+    return state.faults.happened();
+  }
+
+  Worlds worlds() {
+    return state.worlds;
+  }
+
+  Optional<Check.Failure> failedInvariant() {
+    return state.failure;
+  }
+
+  /** The calls that make its simulation give this run again. */
+  String lineToRepeat() {
+    return ".seed(%d%s).onlyFaults(%s).execute(%s%s)"
+        .formatted(
+            seed,
+            seed == (int) seed ? "" : "L",
+            ValueJson.write(Value.of(FaultParser.write(injected()))),
+            ValueJson.write(Value.of(execution.workflowId())),
+            hasParameters ? ", parameters" : "");
+  }
+
+  /** Refuses an invariant that asked for a node which the deployment never had. */
+  void requireNamedNodes() {
+    for (String node : state.missedNodes) {
+      if (checker.layouts().noneMatch(each -> each.plan().nodes().containsKey(node))) {
+        throw Refusal.invalid(
+            "an invariant names '%s', which is no node (the nodes are %s)"
+                .formatted(node, String.join(", ", layout.plan().nodes().keySet())));
+      }
+    }
   }
 
   DeploymentSource asOrigin() {

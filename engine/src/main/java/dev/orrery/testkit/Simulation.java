@@ -26,8 +26,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * A workflow run on the real actors, with virtual time and with scripts in place of plugins.
@@ -195,6 +197,58 @@ public final class Simulation {
     return with(copy -> copy.plugins.put(plugin.name(), plugin));
   }
 
+  /**
+   * Has a real plugin run its operations on the run's own fake world, unless they are scripted.
+   *
+   * @param plugin makes the plugin, for each attempt, so it must keep its state in the world
+   */
+  public <W> Simulation plugin(FakeWorld<W> world, Function<W, Plugin> plugin) {
+    String name;
+    try (Plugin sample = plugin.apply(world.fresh.get())) {
+      name = sample.name();
+    }
+    Script script =
+        Script.doing(
+            world,
+            (state, call) -> {
+              try (Plugin made = plugin.apply(state)) {
+                return made.run(call);
+              }
+            });
+    return with(copy -> copy.worldPlugins.put(name, script));
+  }
+
+  /** Lets a fake world follow every attempt that does its work, also in the earlier workflows. */
+  public <W> Simulation afterEachAttempt(FakeWorld<W> world, FakeWorld.Observer<W> observer) {
+    return with(
+        copy ->
+            copy.observers.add(
+                (worlds, call, outcome) -> observer.attempted(worlds.get(world), call, outcome)));
+  }
+
+  /**
+   * Checks a condition after every journal write of every run, but not in the {@linkplain #after
+   * earlier workflows}. If it is false or throws, the simulation throws a {@link
+   * SimulationFailure}.
+   */
+  public Simulation invariant(String name, Predicate<SimulatedMoment> holds) {
+    return with(copy -> copy.invariants.add(new Check<>(name, holds)));
+  }
+
+  /** The same for a condition on each run when it has ended. */
+  public Simulation atEnd(String name, Predicate<SimulatedRun> holds) {
+    return with(copy -> copy.endConditions.add(new Check<>(name, holds)));
+  }
+
+  /**
+   * Has {@link #explore} and {@link #sweep} throw a {@link SimulationFailure} at the first run that
+   * deviates, in place of listing all that do. With {@link #onlyFaults}, {@link #execute} compares
+   * its run with one that has no fault.
+   */
+  public Simulation requiringSameResults() {
+    return with(copy -> copy.requiringSameResults = true);
+  }
+
   /** Adds a workflow, as {@link Orrery.Builder#workflow} does. */
   public Simulation workflow(Workflow workflow) {
     return with(copy -> copy.workflows.add(workflow));
@@ -212,20 +266,22 @@ public final class Simulation {
   /** Kills the engine when the operation's first success has been stored. Another carries on. */
   public Simulation crashAfter(String who, String operation) {
     return with(
-        copy -> copy.crashes.add(new CrashPoint.After(OperationSelector.of(who, operation))));
+        copy ->
+            copy.declaredFaults.add(new CrashPoint.After(OperationSelector.of(who, operation))));
   }
 
   /** Kills the engine when the operation has first done its work, before its outcome is stored. */
   public Simulation crashDuring(String who, String operation) {
     return with(
-        copy -> copy.crashes.add(new CrashPoint.During(OperationSelector.of(who, operation))));
+        copy ->
+            copy.declaredFaults.add(new CrashPoint.During(OperationSelector.of(who, operation))));
   }
 
   /**
    * Kills the engine when the execution's journal write of this number, from 1, has been stored.
    */
   public Simulation crashAfterWrite(int number) {
-    return with(copy -> copy.crashes.add(new CrashPoint.AfterWrite(number)));
+    return with(copy -> copy.declaredFaults.add(new CrashPoint.AfterWrite(number)));
   }
 
   /** Cancels the execution when its journal write of this number, from 1, has been stored. */
@@ -246,6 +302,7 @@ public final class Simulation {
     return with(
         copy -> {
           copy.origin = run.asOrigin();
+          copy.worlds = run.worlds().copy();
           copy.prelude.clear();
           copy.uploads.clear();
           copy.beside.clear();
@@ -259,6 +316,17 @@ public final class Simulation {
    */
   public Simulation withRandomFaults() {
     return with(copy -> copy.randomFaults = true);
+  }
+
+  /**
+   * Injects just these faults, in place of all crashes and random faults. With its seed, that
+   * repeats a {@link SimulationFailure}.
+   *
+   * @param faults {@code none}, or as in {@code crash after write 7; fail attempt 1 of
+   *     web#2.create}
+   */
+  public Simulation onlyFaults(String faults) {
+    return new Simulation(setup.withOnly(FaultParser.read(faults)));
   }
 
   /** Compares each instance's whole state with its replay after every write. */
@@ -275,10 +343,23 @@ public final class Simulation {
     return execute(workflow, Arguments.none());
   }
 
-  /** Runs a workflow once, to its end. */
+  /**
+   * Runs a workflow once, to its end.
+   *
+   * @throws SimulationFailure if a check fails, as {@link #explore} and {@link #sweep} do too
+   */
   public SimulatedRun execute(String workflow, Arguments parameters) {
-    WorkflowRun call = new WorkflowRun(workflow, parameters);
-    return started(call, start -> start.firstRun(setup, call));
+    return started(
+        new WorkflowRun(workflow, parameters),
+        (origin, toRepeat) -> {
+          if (setup.requiringSameResults && setup.onlyFaults.isPresent()) {
+            return RepeatedRuns.repeat(origin, setup, toRepeat);
+          }
+          SimulatedRun run = origin.firstRun(setup);
+          toRepeat.accept(run);
+          new Shrinker(origin, setup, setup.endConditions).requirePassed(run);
+          return run;
+        });
   }
 
   public Findings explore(String workflow, int runs) {
@@ -291,8 +372,9 @@ public final class Simulation {
    * outputs, or that break a promise.
    */
   public Findings explore(String workflow, Arguments parameters, int runs) {
-    WorkflowRun call = new WorkflowRun(workflow, parameters);
-    return started(call, start -> new RepeatedRuns(start, setup, call).seeds(runs));
+    return started(
+        new WorkflowRun(workflow, parameters),
+        (origin, toRepeat) -> new RepeatedRuns(origin, setup, toRepeat).seeds(runs));
   }
 
   public Findings sweep(String workflow) {
@@ -301,17 +383,23 @@ public final class Simulation {
 
   /**
    * Runs a workflow once as it is, and then once for each of its journal writes, with a crash after
-   * that write. Finds the writes after which a crash leads to another final state, or breaks a
-   * promise.
+   * that write, and once for each attempt that touched a {@link FakeWorld}, with a crash before its
+   * outcome is stored. Finds the writes after which a crash leads to another final state, or breaks
+   * a promise.
    */
   public Findings sweep(String workflow, Arguments parameters) {
-    WorkflowRun call = new WorkflowRun(workflow, parameters);
-    return started(call, start -> new RepeatedRuns(start, setup, call).crashes());
+    return started(
+        new WorkflowRun(workflow, parameters),
+        (origin, toRepeat) -> new RepeatedRuns(origin, setup, toRepeat).crashes());
   }
 
-  private <T> T started(WorkflowRun call, Function<EngineRun.Start, T> work) {
+  private <T> T started(WorkflowRun call, BiFunction<RunOrigin, Consumer<SimulatedRun>, T> work) {
     if (setup.simulator.isPresent()) {
-      return work.apply(EngineRun.prepare(setup.simulator.get().system(), setup, call));
+      return setup
+          .simulator
+          .get()
+          .inTurn(
+              (system, toRepeat) -> work.apply(RunOrigin.prepare(system, setup, call), toRepeat));
     }
     try (Simulator own = new Simulator()) {
       return using(own).started(call, work);

@@ -52,7 +52,14 @@ final class SimulationSetup {
 
   DeploymentSource origin;
   final List<Rule> rules = new ArrayList<>();
-  final List<CrashPoint> crashes = new ArrayList<>();
+  final List<Fault> declaredFaults = new ArrayList<>();
+  final List<Check<SimulatedMoment>> invariants = new ArrayList<>();
+  final List<Check<SimulatedRun>> endConditions = new ArrayList<>();
+  final List<FakeWorld.Observer<Worlds>> observers = new ArrayList<>();
+
+  /** By name, the plugins that act on a fake world. */
+  final Map<String, Script> worldPlugins = new HashMap<>();
+
   final List<WorkflowRun> prelude = new ArrayList<>();
   final List<WorkflowRun> meanwhile = new ArrayList<>();
   final List<Beside> beside = new ArrayList<>();
@@ -73,6 +80,13 @@ final class SimulationSetup {
   boolean randomFaults;
   boolean checkingReplay;
   boolean compared;
+  boolean requiringSameResults;
+
+  /** What an earlier run left, of which each run takes a copy. */
+  Worlds worlds = new Worlds();
+
+  /** If present, these take the place of the declared faults and the random ones. */
+  Optional<List<Fault>> onlyFaults = Optional.empty();
 
   SimulationSetup(DeploymentSource origin) {
     this.origin = origin;
@@ -81,7 +95,11 @@ final class SimulationSetup {
   SimulationSetup with(Consumer<SimulationSetup> change) {
     SimulationSetup copy = new SimulationSetup(origin);
     copy.rules.addAll(rules);
-    copy.crashes.addAll(crashes);
+    copy.declaredFaults.addAll(declaredFaults);
+    copy.invariants.addAll(invariants);
+    copy.endConditions.addAll(endConditions);
+    copy.observers.addAll(observers);
+    copy.worldPlugins.putAll(worldPlugins);
     copy.prelude.addAll(prelude);
     copy.meanwhile.addAll(meanwhile);
     copy.beside.addAll(beside);
@@ -102,8 +120,54 @@ final class SimulationSetup {
     copy.randomFaults = randomFaults;
     copy.checkingReplay = checkingReplay;
     copy.compared = compared;
+    copy.requiringSameResults = requiringSameResults;
+    copy.worlds = worlds;
+    copy.onlyFaults = onlyFaults;
     change.accept(copy);
     return copy;
+  }
+
+  /** The faults that are to happen, apart from random ones. */
+  List<Fault> faults() {
+    return onlyFaults.orElse(declaredFaults);
+  }
+
+  boolean hasRandomFaults() {
+    return randomFaults && onlyFaults.isEmpty();
+  }
+
+  SimulationSetup withOnly(List<Fault> faults) {
+    return with(copy -> copy.onlyFaults = Optional.of(faults));
+  }
+
+  SimulationSetup withFault(Fault another) {
+    return onlyFaults.isPresent()
+        ? withOnly(Stream.concat(faults().stream(), Stream.of(another)).toList())
+        : with(copy -> copy.declaredFaults.add(another));
+  }
+
+  /** With this seed's random faults, besides the faults that it has. */
+  SimulationSetup withRandomFaults(long otherSeed) {
+    return with(
+        copy -> {
+          copy.declaredFaults.clear();
+          copy.declaredFaults.addAll(faults());
+          copy.onlyFaults = Optional.empty();
+          copy.randomFaults = true;
+          copy.seed = otherSeed;
+        });
+  }
+
+  /** Whether a run may leave something that a copy of its store and its worlds would lack. */
+  boolean hasStateOutside() {
+    return plugins.values().stream().anyMatch(plugin -> !plugin.staysInTheEngine())
+        || workflows.stream().anyMatch(workflow -> !workflow.isPure());
+  }
+
+  /** What has a real plugin of this name run an attempt. */
+  Optional<Script> pluginScript(String name) {
+    return Optional.ofNullable(worldPlugins.get(name))
+        .or(() -> Optional.ofNullable(plugins.get(name)).map(real -> Script.doing(real::run)));
   }
 
   EngineSettings settings() {
@@ -115,9 +179,11 @@ final class SimulationSetup {
             .max(Comparator.naturalOrder())
             .orElseThrow();
     // Each resend is work, so a long wait gets only so many, and next to none if nothing is lost.
-    Duration resend = randomFaults ? Duration.ofSeconds(1).plus(longestWait.dividedBy(100)) : NEVER;
+    boolean lossy = hasRandomFaults() || faults().stream().anyMatch(Fault::needsResends);
+    Duration resend = lossy ? Duration.ofSeconds(1).plus(longestWait.dividedBy(100)) : NEVER;
     // Faults and crashes move the end of a failure's grace, and with it how far other branches get.
-    Duration grace = randomFaults || compared ? NEVER : given.failureGrace();
+    Duration grace =
+        randomFaults || compared || onlyFaults.isPresent() ? NEVER : given.failureGrace();
     return new EngineSettings(
         given.concurrency(),
         given.retries(),
@@ -168,7 +234,7 @@ final class SimulationSetup {
                 .formatted(rule.operations().text()));
       }
     }
-    for (CrashPoint crash : crashes) {
+    for (Fault crash : faults()) {
       if (crash instanceof CrashPoint.After after) {
         after.operation().resolve(layouts.get());
       } else if (crash instanceof CrashPoint.During during) {

@@ -6,6 +6,8 @@ import static dev.orrery.testkit.Script.doing;
 import static dev.orrery.testkit.Script.failTimes;
 import static dev.orrery.testkit.Script.succeed;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.EngineFixture;
@@ -106,6 +108,20 @@ class FindingsTest {
     assertThat(first.problems()).containsExactly("the output seen is null, not \"10.0.0.1\"");
     assertThat(race("").seed(first.seed()).withRandomFaults().execute("install"))
         .hasOutput("seen", Value.none());
+  }
+
+  @Test
+  void aMissingRelationshipIsShrunkToOneFaultThatRepeatsIt() {
+    Simulation simulation = race("").requiringSameResults();
+
+    SimulationFailure failure =
+        assertThrows(SimulationFailure.class, () -> simulation.explore("install", 30));
+
+    assertThat(failure.faults()).hasSize(1);
+    assertThatThrownBy(
+            () ->
+                simulation.seed(failure.seed()).onlyFaults(failure.onlyFaults()).execute("install"))
+        .hasMessageContaining("the output seen is null");
   }
 
   @Test

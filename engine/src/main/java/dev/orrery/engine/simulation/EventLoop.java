@@ -30,7 +30,7 @@ public final class EventLoop implements Executor, InstantSource {
   private Instant now = EPOCH;
   private Duration clockError = Duration.ZERO;
   private long timersSet;
-  private double lossRate;
+  private BooleanSupplier losesMessage = () -> false;
 
   /** Forgets all timers, and begins again. */
   void reset(long seed, Instant start) {
@@ -38,7 +38,7 @@ public final class EventLoop implements Executor, InstantSource {
     random = new SplittableRandom(seed);
     now = start;
     clockError = Duration.ZERO;
-    lossRate = 0;
+    losesMessage = () -> false;
   }
 
   @Override
@@ -65,20 +65,20 @@ public final class EventLoop implements Executor, InstantSource {
 
   /** Makes this share of the messages that may be lost get lost. */
   public void loseMessages(double rate) {
-    lossRate = rate;
+    loseMessagesIf(() -> happens(rate));
+  }
+
+  /** Asks about each message that may be lost. */
+  public void loseMessagesIf(BooleanSupplier decision) {
+    losesMessage = decision;
   }
 
   boolean losesMessage() {
-    return happens(lossRate);
-  }
-
-  /** A number from 0 up to 1, from the run's one source of chance. */
-  public double draw() {
-    return random.nextDouble();
+    return losesMessage.getAsBoolean();
   }
 
   public boolean happens(double probability) {
-    return probability > 0 && draw() < probability;
+    return probability > 0 && random.nextDouble() < probability;
   }
 
   /** Runs tasks, and lets time pass, until the condition holds or nothing is left to happen. */

@@ -15,16 +15,26 @@ import dev.orrery.engine.runtime.Placement;
 import dev.orrery.engine.runtime.StateObserver;
 import dev.orrery.engine.store.vault.MasterKeySource;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
-import dev.orrery.spi.storage.Catalog;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The real engine on a {@link VirtualSystem} and a store in memory, which can be made to crash. */
 public final class SimulatedEngine implements AutoCloseable {
+  /** The engine died while a call was awaited. */
+  public static final class Died extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private Died() {
+      super("the simulated engine has died", null, false, false);
+    }
+  }
+
   /** So few that a short simulation recovers from snapshots too. */
   private static final int EVENTS_PER_SNAPSHOT = 1;
 
@@ -37,9 +47,11 @@ public final class SimulatedEngine implements AutoCloseable {
   private final StateObserver observer;
   private Orrery engine;
   private BooleanSupplier crashAfterWrite = () -> false;
-  private double writeFailureRate;
+  private Supplier<MemoryStorage.WriteOutcome> writeOutcomes =
+      () -> MemoryStorage.WriteOutcome.STORED;
+  private Supplier<String> executionIds;
   private int writes;
-  private int executions;
+
   private int crashes;
   private boolean down;
   private boolean autonomous;
@@ -59,7 +71,8 @@ public final class SimulatedEngine implements AutoCloseable {
     this.workflows = workflows;
     this.stub = stub;
     this.observer = observer;
-    this.executions = storage.catalog().executions().size();
+    AtomicInteger executions = new AtomicInteger(storage.catalog().executions().size());
+    this.executionIds = () -> new UUID(0, executions.incrementAndGet()).toString();
     this.engine = newEngine();
     storage.decideWritesBy(this::outcomeOfWrite, this::afterWrite);
   }
@@ -77,7 +90,7 @@ public final class SimulatedEngine implements AutoCloseable {
             actors,
             new Placement.SingleNode(actors, autonomous),
             loop,
-            () -> new UUID(0, ++executions).toString(),
+            () -> executionIds.get(),
             loop,
             loop,
             EVENTS_PER_SNAPSHOT,
@@ -89,13 +102,7 @@ public final class SimulatedEngine implements AutoCloseable {
   }
 
   private MemoryStorage.WriteOutcome outcomeOfWrite() {
-    boolean fails = !down && loop.happens(writeFailureRate);
-    if (down || (fails && loop.happens(0.5))) {
-      return MemoryStorage.WriteOutcome.LOST;
-    }
-    return fails
-        ? MemoryStorage.WriteOutcome.STORED_UNACKNOWLEDGED
-        : MemoryStorage.WriteOutcome.STORED;
+    return down ? MemoryStorage.WriteOutcome.LOST : writeOutcomes.get();
   }
 
   private boolean afterWrite() {
@@ -140,7 +147,23 @@ public final class SimulatedEngine implements AutoCloseable {
 
   /** Makes this share of the journal's writes fail, half of them after they were stored. */
   public void failWrites(double rate) {
-    writeFailureRate = rate;
+    decideWritesBy(
+        () -> {
+          if (!loop.happens(rate)) {
+            return MemoryStorage.WriteOutcome.STORED;
+          }
+          return loop.happens(0.5)
+              ? MemoryStorage.WriteOutcome.LOST
+              : MemoryStorage.WriteOutcome.STORED_UNACKNOWLEDGED;
+        });
+  }
+
+  public void decideWritesBy(Supplier<MemoryStorage.WriteOutcome> outcomes) {
+    writeOutcomes = outcomes;
+  }
+
+  public void takeExecutionIdsFrom(Supplier<String> ids) {
+    executionIds = ids;
   }
 
   /** Kills the engine with all that it was doing, and starts another on the same store. */
@@ -157,13 +180,26 @@ public final class SimulatedEngine implements AutoCloseable {
    */
   public <T> T await(Function<Orrery, CompletionStage<T>> call) {
     while (true) {
-      CompletableFuture<T> result = call.apply(engine).toCompletableFuture();
-      loop.runUntil(() -> down || result.isDone());
-      if (!down) {
-        return resultOf(result);
+      try {
+        return awaitOnce(call);
+      } catch (Died e) {
+        crash();
       }
-      crash();
     }
+  }
+
+  /**
+   * Runs until a call to the engine completes.
+   *
+   * @throws Died if the engine dies first. No other takes its place
+   */
+  public <T> T awaitOnce(Function<Orrery, CompletionStage<T>> call) {
+    CompletableFuture<T> result = call.apply(engine).toCompletableFuture();
+    loop.runUntil(() -> down || result.isDone());
+    if (down) {
+      throw new Died();
+    }
+    return resultOf(result);
   }
 
   private static <T> T resultOf(CompletableFuture<T> result) {
@@ -185,15 +221,21 @@ public final class SimulatedEngine implements AutoCloseable {
 
   /** Starts a workflow once, whatever crashes meanwhile. */
   public ExecutionInfo start(ExecutionRequest request) {
-    Catalog catalog = storage.catalog();
-    int before = catalog.executionsOf(request.deploymentId()).size();
     return await(
-        orrery ->
-            catalog.executionsOf(request.deploymentId()).stream()
-                .skip(before)
-                .findFirst()
-                .map(CompletableFuture::completedStage)
-                .orElseGet(() -> orrery.executions().start(request)));
+        startingAfter(storage.catalog().executionsOf(request.deploymentId()).size(), request));
+  }
+
+  /**
+   * A call that starts a workflow, unless its deployment has more executions than these already.
+   */
+  public Function<Orrery, CompletionStage<ExecutionInfo>> startingAfter(
+      int executions, ExecutionRequest request) {
+    return orrery ->
+        storage.catalog().executionsOf(request.deploymentId()).stream()
+            .skip(executions)
+            .findFirst()
+            .map(CompletableFuture::completedStage)
+            .orElseGet(() -> orrery.executions().start(request));
   }
 
   @Override

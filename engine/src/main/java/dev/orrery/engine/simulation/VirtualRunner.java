@@ -67,7 +67,7 @@ public record VirtualRunner(EventLoop loop, OperationStub stub, BooleanSupplier 
     }
 
     private void perform() {
-      if (!over) {
+      if (!over && !down.getAsBoolean()) {
         StubResult result = runStub();
         if (result.duration().isZero()) {
           loop.execute(() -> end(result.outcome()));

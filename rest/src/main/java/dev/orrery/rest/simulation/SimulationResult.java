@@ -10,6 +10,7 @@ import dev.orrery.rest.view.SharedViews;
 import dev.orrery.testkit.Findings;
 import dev.orrery.testkit.SimulatedRun;
 import dev.orrery.testkit.Simulation;
+import dev.orrery.testkit.SimulationFailure;
 import dev.orrery.testkit.Simulator;
 import dev.orrery.testkit.UnorderedRead;
 import java.time.Duration;
@@ -17,10 +18,16 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** What a simulation showed. */
+/**
+ * What a simulation showed.
+ *
+ * @param failure a check that failed, or else the first run that deviated, with its fewest faults
+ */
 public record SimulationResult(
-    SimulatedRun run, Optional<Findings> seeds, Optional<Findings> sweep) {
-
+    SimulatedRun run,
+    Optional<Findings> seeds,
+    Optional<Findings> sweep,
+    Optional<SimulationFailure> failure) {
   /** Runs the workflow once, and then as often as the searches need. */
   public static SimulationResult of(
       Simulation simulation,
@@ -30,16 +37,51 @@ public record SimulationResult(
       boolean crashSweep) {
     try (Simulator simulator = new Simulator()) {
       Simulation shared = simulation.using(simulator);
-      Optional<Findings> seeds = runs.map(count -> shared.explore(workflow, parameters, count));
+      SimulationResult result = search(shared, workflow, parameters, runs, crashSweep);
+      if (result.failure.isPresent() || !result.deviates()) {
+        return result;
+      }
+      // The second search stops at the first deviation, and shrinks it.
+      Optional<SimulationFailure> shrunk =
+          search(
+                  shared.requiringSameResults(),
+                  workflow,
+                  parameters,
+                  runs.filter(any -> deviates(result.seeds)),
+                  crashSweep)
+              .failure;
+      return new SimulationResult(result.run, result.seeds, result.sweep, shrunk);
+    }
+  }
+
+  private static SimulationResult search(
+      Simulation simulation,
+      String workflow,
+      Arguments parameters,
+      Optional<Integer> runs,
+      boolean crashSweep) {
+    try {
+      Optional<Findings> seeds = runs.map(count -> simulation.explore(workflow, parameters, count));
       Optional<Findings> sweep =
-          crashSweep ? Optional.of(shared.sweep(workflow, parameters)) : Optional.empty();
+          crashSweep ? Optional.of(simulation.sweep(workflow, parameters)) : Optional.empty();
       SimulatedRun run =
           seeds
               .or(() -> sweep)
               .map(Findings::baseline)
-              .orElseGet(() -> shared.execute(workflow, parameters));
-      return new SimulationResult(run, seeds, sweep);
+              .orElseGet(() -> simulation.execute(workflow, parameters));
+      return new SimulationResult(run, seeds, sweep, Optional.empty());
+    } catch (SimulationFailure e) {
+      return new SimulationResult(e.run(), Optional.empty(), Optional.empty(), Optional.of(e));
     }
+  }
+
+  /** Whether a search found a run that differs from the first. */
+  public boolean deviates() {
+    return deviates(seeds) || deviates(sweep);
+  }
+
+  private static boolean deviates(Optional<Findings> found) {
+    return found.filter(it -> !it.deviations().isEmpty()).isPresent();
   }
 
   public Value.Dict json() {
@@ -58,6 +100,18 @@ public record SimulationResult(
         .list("unordered_reads", run.unorderedReads(), SimulationResult::json)
         .value("runs", seeds.map(SimulationResult::json))
         .value("crash_sweep", sweep.map(SimulationResult::json))
+        .value("failure", failure.map(SimulationResult::json))
+        .build();
+  }
+
+  public static Value json(SimulationFailure failure) {
+    return new JsonBuilder()
+        .text("check", failure.check())
+        .text("problem", failure.problem())
+        .number("seed", failure.seed())
+        .number("after_write", failure.write())
+        .value("time", seconds(failure.elapsed()))
+        .list("faults", failure.faults(), Value::of)
         .build();
   }
 

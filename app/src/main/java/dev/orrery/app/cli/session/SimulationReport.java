@@ -10,6 +10,7 @@ import dev.orrery.rest.simulation.SimulationResult;
 import dev.orrery.rest.view.JsonBuilder;
 import dev.orrery.testkit.Findings;
 import dev.orrery.testkit.SimulatedRun;
+import dev.orrery.testkit.SimulationFailure;
 import dev.orrery.testkit.UnorderedRead;
 import java.time.Duration;
 import java.util.List;
@@ -51,9 +52,11 @@ public final class SimulationReport {
         .forEach(
             (name, why) ->
                 session.terminal().note("warning: the output '" + name + "' has no value: " + why));
-    if (Stream.concat(seeds.stream(), sweep.stream())
-        .anyMatch(found -> !found.deviations().isEmpty())) {
+    if (result.deviates()) {
       throw CommandFailure.because("not every run of the simulation ended the same");
+    }
+    if (result.failure().isPresent()) {
+      throw CommandFailure.because("the check '" + result.failure().get().check() + "' failed");
     }
     if (run.execution().error().isPresent()) {
       throw CommandFailure.because(
@@ -94,10 +97,26 @@ public final class SimulationReport {
           terminal, seeds.get(), tried, "the same status and outputs", "--seed N --random-faults");
     }
     if (sweep.isPresent()) {
-      String tried = "crashes, one after each journal write";
-      String repeat = "'crashes: [{after_write: N}]' in the scenario";
-      print(terminal, sweep.get(), tried, "the same final state", repeat);
+      boolean more = sweep.get().runs() > sweep.get().baseline().writes();
+      String tried =
+          "crashes, one after each journal write" + (more ? " and one during each attempt" : "");
+      print(
+          terminal,
+          sweep.get(),
+          tried,
+          "the same final state",
+          "--only-faults 'crash after write N'");
     }
+    result.failure().ifPresent(failure -> print(terminal, failure));
+  }
+
+  private static void print(Terminal terminal, SimulationFailure failure) {
+    terminal.result("");
+    failure.summary().forEach(line -> terminal.result(PrintableText.line(line)));
+    terminal.result(
+        PrintableText.line(
+            "  repeat: --seed %d --only-faults '%s'"
+                .formatted(failure.seed(), failure.onlyFaults().replace("'", "'\\''"))));
   }
 
   private static void print(

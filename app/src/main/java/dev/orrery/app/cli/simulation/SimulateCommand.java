@@ -64,6 +64,12 @@ public final class SimulateCommand implements CliCommand {
   boolean randomFaults;
 
   @Option(
+      names = "--only-faults",
+      paramLabel = "FAULTS",
+      description = "Inject just these faults and crashes, as a failure lists them, or none.")
+  Optional<String> onlyFaults = Optional.empty();
+
+  @Option(
       names = "--runs",
       paramLabel = "N",
       description = "Try N more seeds with random faults, and compare the outputs.")
@@ -126,7 +132,8 @@ public final class SimulateCommand implements CliCommand {
       seeded = seeded.uploading(each.getKey(), each.getValue());
     }
     Simulation scripted = scenario.map(seeded::scenario).orElse(seeded);
-    Simulation simulation = randomFaults ? scripted.withRandomFaults() : scripted;
+    Simulation faulty = randomFaults ? scripted.withRandomFaults() : scripted;
+    Simulation simulation = onlyFaults.map(faulty::onlyFaults).orElse(faulty);
     new SimulationReport(
             session.compute(
                 () -> SimulationResult.of(simulation, workflow, given, runs, crashSweep)))

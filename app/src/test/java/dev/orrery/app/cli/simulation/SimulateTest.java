@@ -81,7 +81,9 @@ class SimulateTest {
         cli.run("simulate", unrelated, "--scenario", scenario, "--runs", 20).exited(1);
 
     assertThat(outcome.err()).contains("web.start reads an attribute of 'database'");
-    assertThat(outcome.out()).containsPattern("seed \\d+: the output seen is");
+    assertThat(outcome.out())
+        .containsPattern("seed \\d+: the output seen is")
+        .containsPattern("repeat: --seed \\d+ --only-faults '");
   }
 
   @Test
