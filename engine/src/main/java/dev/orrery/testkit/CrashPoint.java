@@ -1,7 +1,7 @@
 package dev.orrery.testkit;
 
 /** A moment at which the simulated engine dies, once. */
-sealed interface CrashPoint extends Fault {
+sealed interface CrashPoint extends InjectedFault {
   @Override
   default String text() {
     return "crash " + this;

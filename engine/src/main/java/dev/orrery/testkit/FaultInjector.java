@@ -22,14 +22,14 @@ final class FaultInjector {
   private static final int LONGEST_PERCENT = 175;
 
   private final boolean random;
-  private final List<Fault> toCome;
-  private final List<Fault> happened = new ArrayList<>();
+  private final List<InjectedFault> toCome;
+  private final List<InjectedFault> happened = new ArrayList<>();
   private final Map<String, Integer> attempts = new HashMap<>();
   private long chance;
   private int writes;
   private int messages;
 
-  FaultInjector(long seed, boolean random, List<Fault> given) {
+  FaultInjector(long seed, boolean random, List<InjectedFault> given) {
     this.chance = new SplittableRandom(seed).nextLong();
     this.random = random;
     this.toCome = new ArrayList<>(given);
@@ -46,15 +46,15 @@ final class FaultInjector {
   }
 
   boolean losesMessage() {
-    return happens(new Fault.LostMessage(++messages), LOSS_RATE);
+    return happens(new InjectedFault.LostMessage(++messages), LOSS_RATE);
   }
 
   MemoryStorage.WriteOutcome nextWrite() {
     writes++;
-    if (happens(new Fault.FailedWrite(writes, false), WRITE_FAILURE_RATE / 2)) {
+    if (happens(new InjectedFault.FailedWrite(writes, false), WRITE_FAILURE_RATE / 2)) {
       return MemoryStorage.WriteOutcome.LOST;
     }
-    return happens(new Fault.FailedWrite(writes, true), WRITE_FAILURE_RATE / 2)
+    return happens(new InjectedFault.FailedWrite(writes, true), WRITE_FAILURE_RATE / 2)
         ? MemoryStorage.WriteOutcome.STORED_UNACKNOWLEDGED
         : MemoryStorage.WriteOutcome.STORED;
   }
@@ -64,15 +64,15 @@ final class FaultInjector {
   }
 
   boolean fails(AttemptName attempt) {
-    return happens(new Fault.FailedAttempt(attempt), ATTEMPT_FAILURE_RATE);
+    return happens(new InjectedFault.FailedAttempt(attempt), ATTEMPT_FAILURE_RATE);
   }
 
   /** Equal durations would leave most orders untried. A time-out stays on the side where it was. */
   Duration durationOf(AttemptName attempt, Duration usual, Optional<Duration> timeout) {
-    Optional<Fault.ChangedDuration> change =
+    Optional<InjectedFault.ChangedDuration> change =
         toCome.stream()
-            .filter(Fault.ChangedDuration.class::isInstance)
-            .map(Fault.ChangedDuration.class::cast)
+            .filter(InjectedFault.ChangedDuration.class::isInstance)
+            .map(InjectedFault.ChangedDuration.class::cast)
             .filter(each -> each.attempt().equals(attempt))
             .findFirst()
             .or(() -> random ? Optional.of(randomChange(attempt)) : Optional.empty());
@@ -87,8 +87,8 @@ final class FaultInjector {
     return changed;
   }
 
-  private Fault.ChangedDuration randomChange(AttemptName attempt) {
-    return new Fault.ChangedDuration(
+  private InjectedFault.ChangedDuration randomChange(AttemptName attempt) {
+    return new InjectedFault.ChangedDuration(
         attempt, nextChance().nextInt(SHORTEST_PERCENT, LONGEST_PERCENT + 1));
   }
 
@@ -97,28 +97,28 @@ final class FaultInjector {
     if (toCome.isEmpty()) {
       return false;
     }
-    List<Fault> found =
+    List<InjectedFault> found =
         toCome.stream().filter(each -> each instanceof CrashPoint it && due.test(it)).toList();
     found.forEach(this::note);
     return !found.isEmpty();
   }
 
-  void note(Fault fault) {
+  void note(InjectedFault fault) {
     toCome.remove(fault);
     happened.add(fault);
   }
 
   /** In the order in which they happened. */
-  List<Fault> happened() {
+  List<InjectedFault> happened() {
     return List.copyOf(happened);
   }
 
   /** Those that were asked for, and have not happened. */
-  List<Fault> missed() {
+  List<InjectedFault> missed() {
     return List.copyOf(toCome);
   }
 
-  private boolean happens(Fault fault, double rate) {
+  private boolean happens(InjectedFault fault, double rate) {
     boolean happens = toCome.contains(fault) || (random && nextChance().nextDouble() < rate);
     if (happens) {
       note(fault);

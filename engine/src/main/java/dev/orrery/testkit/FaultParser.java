@@ -14,7 +14,7 @@ final class FaultParser {
   private static final String NUMBER = "([1-9]\\d{0,8})";
   private static final String ATTEMPT = "attempt " + NUMBER + " of (.+)";
 
-  private record Form(String pattern, Function<Matcher, Fault> fault) {}
+  private record Form(String pattern, Function<Matcher, InjectedFault> fault) {}
 
   private static final List<Form> FORMS =
       List.of(
@@ -26,30 +26,31 @@ final class FaultParser {
           new Form(
               "crash during (.+\\..+)",
               it -> new CrashPoint.During(new OperationSelector(it.group(1)))),
-          new Form("fail " + ATTEMPT, it -> new Fault.FailedAttempt(attempt(it))),
+          new Form("fail " + ATTEMPT, it -> new InjectedFault.FailedAttempt(attempt(it))),
           new Form(
               ATTEMPT + " takes (\\d{1,4})%",
-              it -> new Fault.ChangedDuration(attempt(it), Integer.parseInt(it.group(3)))),
-          new Form("lose write " + NUMBER, it -> new Fault.FailedWrite(number(it), false)),
+              it -> new InjectedFault.ChangedDuration(attempt(it), Integer.parseInt(it.group(3)))),
+          new Form("lose write " + NUMBER, it -> new InjectedFault.FailedWrite(number(it), false)),
           new Form(
-              "lose the answer to write " + NUMBER, it -> new Fault.FailedWrite(number(it), true)),
-          new Form("lose message " + NUMBER, it -> new Fault.LostMessage(number(it))));
+              "lose the answer to write " + NUMBER,
+              it -> new InjectedFault.FailedWrite(number(it), true)),
+          new Form("lose message " + NUMBER, it -> new InjectedFault.LostMessage(number(it))));
 
   private FaultParser() {}
 
-  static String write(List<Fault> faults) {
+  static String write(List<InjectedFault> faults) {
     return faults.isEmpty()
         ? NONE
-        : faults.stream().map(Fault::text).collect(Collectors.joining("; "));
+        : faults.stream().map(InjectedFault::text).collect(Collectors.joining("; "));
   }
 
-  static List<Fault> read(String text) {
+  static List<InjectedFault> read(String text) {
     return text.strip().equals(NONE)
         ? List.of()
         : Arrays.stream(text.strip().split(";")).map(each -> readOne(each.strip())).toList();
   }
 
-  private static Fault readOne(String text) {
+  private static InjectedFault readOne(String text) {
     for (Form form : FORMS) {
       Matcher matcher = Pattern.compile(form.pattern()).matcher(text);
       if (matcher.matches()) {

@@ -34,8 +34,7 @@ final class RepeatedRuns {
   /** Repeats a run that a search found to differ from the one with no fault. */
   static SimulatedRun repeat(
       RunOrigin origin, SimulationSetup setup, Consumer<SimulatedRun> found) {
-    boolean swept =
-        !setup.faults().isEmpty() && setup.faults().stream().allMatch(CrashPoint.class::isInstance);
+    boolean swept = !setup.faults().isEmpty() && setup.hasOnlyCrashes();
     SimulationSetup plain =
         setup.withOnly(List.of()).with(copy -> copy.seed = swept ? setup.seed : 0);
     SimulatedRun run = origin.run(setup);
@@ -117,7 +116,8 @@ final class RepeatedRuns {
     if (crash.orElse(null) instanceof CrashPoint.AfterWrite after) {
       return new Findings.Deviation(seed, OptionalInt.of(after.number()), problems);
     }
-    Stream<String> lines = Stream.concat(crash.map(Fault::text).stream(), problems.stream());
+    Stream<String> lines =
+        Stream.concat(crash.map(InjectedFault::text).stream(), problems.stream());
     return new Findings.Deviation(seed, OptionalInt.empty(), lines.toList());
   }
 

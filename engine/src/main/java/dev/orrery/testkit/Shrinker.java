@@ -19,7 +19,7 @@ final class Shrinker {
   private final RunOrigin origin;
   private final SimulationSetup setup;
   private final List<Check<SimulatedRun>> endConditions;
-  private final Set<List<Fault>> tried = new HashSet<>();
+  private final Set<List<InjectedFault>> tried = new HashSet<>();
 
   Shrinker(RunOrigin origin, SimulationSetup setup, List<Check<SimulatedRun>> endConditions) {
     this.origin = origin;
@@ -62,7 +62,7 @@ final class Shrinker {
         : failsWithAnyOf(faultsOf(first).stream().map(List::of), first).orElse(best);
   }
 
-  private static Stream<List<Fault>> without(List<Fault> all, int part) {
+  private static Stream<List<InjectedFault>> without(List<InjectedFault> all, int part) {
     return IntStream.iterate(0, from -> from < all.size(), from -> from + part)
         .mapToObj(
             from ->
@@ -70,7 +70,7 @@ final class Shrinker {
                     .toList());
   }
 
-  private Optional<Failed> failsWithAnyOf(Stream<List<Fault>> candidates, Failed original) {
+  private Optional<Failed> failsWithAnyOf(Stream<List<InjectedFault>> candidates, Failed original) {
     return candidates
         .takeWhile(any -> tried.size() < MOST_RUNS)
         .filter(tried::add)
@@ -81,7 +81,7 @@ final class Shrinker {
         .findFirst();
   }
 
-  private static List<Fault> faultsOf(Failed failed) {
+  private static List<InjectedFault> faultsOf(Failed failed) {
     return failed.run().injected();
   }
 }

@@ -78,7 +78,7 @@ public final class SimulatedRun {
             .orElse(execution);
   }
 
-  private static String neverCame(Fault fault) {
+  private static String neverCame(InjectedFault fault) {
     String what = fault instanceof CrashPoint ? fault.text() : "fault '" + fault.text() + "'";
     return "the moment for the " + what + " never came";
   }
@@ -112,7 +112,7 @@ public final class SimulatedRun {
    * them.
    */
   public List<String> faults() {
-    return injected().stream().map(Fault::text).toList();
+    return injected().stream().map(InjectedFault::text).toList();
   }
 
   /** This run's own world, as the run left it. */
@@ -245,7 +245,7 @@ public final class SimulatedRun {
         .flatMap(InvariantChecker::layouts);
   }
 
-  List<Fault> injected() {
+  List<InjectedFault> injected() {
     return state.faults.happened();
   }
 

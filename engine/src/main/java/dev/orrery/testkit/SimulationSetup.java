@@ -52,7 +52,7 @@ final class SimulationSetup {
 
   DeploymentSource origin;
   final List<Rule> rules = new ArrayList<>();
-  final List<Fault> declaredFaults = new ArrayList<>();
+  final List<InjectedFault> declaredFaults = new ArrayList<>();
   final List<Check<SimulatedMoment>> invariants = new ArrayList<>();
   final List<Check<SimulatedRun>> endConditions = new ArrayList<>();
   final List<FakeWorld.Observer<Worlds>> observers = new ArrayList<>();
@@ -86,7 +86,7 @@ final class SimulationSetup {
   Worlds worlds = new Worlds();
 
   /** If present, these take the place of the declared faults and the random ones. */
-  Optional<List<Fault>> onlyFaults = Optional.empty();
+  Optional<List<InjectedFault>> onlyFaults = Optional.empty();
 
   SimulationSetup(DeploymentSource origin) {
     this.origin = origin;
@@ -128,7 +128,7 @@ final class SimulationSetup {
   }
 
   /** The faults that are to happen, apart from random ones. */
-  List<Fault> faults() {
+  List<InjectedFault> faults() {
     return onlyFaults.orElse(declaredFaults);
   }
 
@@ -136,11 +136,15 @@ final class SimulationSetup {
     return randomFaults && onlyFaults.isEmpty();
   }
 
-  SimulationSetup withOnly(List<Fault> faults) {
+  boolean hasOnlyCrashes() {
+    return faults().stream().allMatch(CrashPoint.class::isInstance);
+  }
+
+  SimulationSetup withOnly(List<InjectedFault> faults) {
     return with(copy -> copy.onlyFaults = Optional.of(faults));
   }
 
-  SimulationSetup withFault(Fault another) {
+  SimulationSetup withFault(InjectedFault another) {
     return onlyFaults.isPresent()
         ? withOnly(Stream.concat(faults().stream(), Stream.of(another)).toList())
         : with(copy -> copy.declaredFaults.add(another));
@@ -179,7 +183,8 @@ final class SimulationSetup {
             .max(Comparator.naturalOrder())
             .orElseThrow();
     // Each resend is work, so a long wait gets only so many, and next to none if nothing is lost.
-    boolean lossy = hasRandomFaults() || faults().stream().anyMatch(Fault::needsResends);
+    // The faults of a random run bring its resends with them, or they would not repeat it.
+    boolean lossy = hasRandomFaults() || !hasOnlyCrashes();
     Duration resend = lossy ? Duration.ofSeconds(1).plus(longestWait.dividedBy(100)) : NEVER;
     // Faults and crashes move the end of a failure's grace, and with it how far other branches get.
     Duration grace =
@@ -234,7 +239,7 @@ final class SimulationSetup {
                 .formatted(rule.operations().text()));
       }
     }
-    for (Fault crash : faults()) {
+    for (InjectedFault crash : faults()) {
       if (crash instanceof CrashPoint.After after) {
         after.operation().resolve(layouts.get());
       } else if (crash instanceof CrashPoint.During during) {

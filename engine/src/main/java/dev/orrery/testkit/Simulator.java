@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 public final class Simulator implements AutoCloseable {
   private final VirtualSystem system = new VirtualSystem();
 
+  @SuppressWarnings("ThreadLocalUsage") // Simulators are few, and each remembers its own runs.
   private final ThreadLocal<SimulatedRun> toRepeat = new ThreadLocal<>();
 
   /** Starts one. It has no thread. */
