@@ -88,6 +88,7 @@ class ArchitectureTest {
   @Test
   void theServerAndTheAppTouchNeitherActorsNorSql() {
     neverTouches(APP, PEKKO.or(SQL));
+    neverTouches(APP, in("dev.orrery.server"));
     neverTouches(in("dev.orrery.server"), PEKKO);
     neverTouches(
         SERVER, SQL.or(in("org.apache.pekko.actor.typed..", "org.apache.pekko.persistence..")));

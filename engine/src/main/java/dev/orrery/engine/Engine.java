@@ -59,15 +59,6 @@ public final class Engine implements Orrery {
     return start(runtime, storage, masterKey, Extensions.NONE, ConfigFactory.empty(), release);
   }
 
-  public static Orrery start(
-      EngineRuntime runtime,
-      Storage storage,
-      MasterKeySource masterKey,
-      Extensions extensions,
-      Runnable release) {
-    return start(runtime, storage, masterKey, extensions, ConfigFactory.empty(), release);
-  }
-
   /**
    * The same, for a runtime whose plugins and workflows include these, made from these settings.
    */

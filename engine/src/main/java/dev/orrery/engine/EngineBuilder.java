@@ -164,6 +164,7 @@ public final class EngineBuilder implements Orrery.Builder {
         store,
         new MasterKeyFile(keyFile.or(store.safe()::usualKeyFile)),
         extensions,
+        config,
         () -> {
           extensions.close();
           finish(blocking);

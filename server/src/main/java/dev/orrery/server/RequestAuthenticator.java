@@ -10,13 +10,16 @@ import dev.orrery.server.http.Router;
 import dev.orrery.server.rpc.ServerAddress;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 
 /** Knows a request's sender by a token, a password or the console's cookie. */
 record RequestAuthenticator(Authenticator authenticator, BrowserSessions sessions)
     implements Router.Authentication {
   @Override
-  public Optional<Login> identify(HttpIncomingRequest incoming) {
-    return byHeaders(incoming).or(() -> sessions.identify(incoming));
+  public CompletionStage<Optional<Login>> identify(HttpIncomingRequest incoming) {
+    return CompletableFuture.completedStage(
+        byHeaders(incoming).or(() -> sessions.identify(incoming)));
   }
 
   private Optional<Login> byHeaders(HttpIncomingRequest incoming) {

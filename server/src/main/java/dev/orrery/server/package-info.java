@@ -1,2 +1,2 @@
-/** {@code orrery serve}: the engine behind Cloudify's routes and Orrery's own. */
+/** All of the server's routes, Cloudify's and Orrery's own, on one engine. */
 package dev.orrery.server;

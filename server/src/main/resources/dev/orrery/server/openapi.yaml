@@ -5,6 +5,7 @@ info:
   description: >
     Cloudify's REST API v3.1, and Orrery's own routes. x-role is the least role that may use one.
     A list also takes any field of its items as a filter, as in ?deployment_id=shop.
+    Where a platform authenticates, its credentials replace the schemes here, and tokens and log-ins are refused.
 security: [{basic: []}, {token: []}, {bearer: []}, {session: []}]
 
 paths:
@@ -385,7 +386,7 @@ paths:
       responses: {'200': {description: Done}, default: *error}
   /orrery/v1/session:
     get:
-      summary: The user and the role that the cookie stands for, or nulls
+      summary: The user and the role that the cookie stands for, or nulls. Under a platform, its user, or 401
       x-role: nobody
       security: []
       responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
@@ -591,7 +592,7 @@ paths:
   /orrery/v1/deployments/{id}/simulations:
     parameters: [{$ref: '#/components/parameters/id'}]
     post:
-      summary: Rehearse a workflow on a copy
+      summary: Rehearse a workflow on a copy. A Python workflow's script really runs on the server
       x-role: operator
       requestBody: {$ref: '#/components/requestBodies/Simulation'}
       responses: {'200': {$ref: '#/components/responses/object'}, default: *error}

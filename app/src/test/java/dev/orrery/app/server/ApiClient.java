@@ -63,7 +63,10 @@ public record ApiClient(URI address, Map<String, String> headers) {
   /** A path that begins with no slash is Cloudify's. */
   HttpRequest.Builder to(String path) {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(address.resolve(path.startsWith("/") ? path : "/api/v3.1/" + path));
+        HttpRequest.newBuilder(
+            URI.create(
+                address.toString().replaceFirst("/$", "")
+                    + (path.startsWith("/") ? path : "/api/v3.1/" + path)));
     headers.forEach(request::header);
     return request;
   }

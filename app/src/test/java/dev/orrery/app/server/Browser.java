@@ -54,7 +54,7 @@ final class Browser implements AutoCloseable {
   }
 
   void open(URI server, String place) {
-    driver.get(server.resolve("/") + place);
+    driver.get((server.getPath().isEmpty() ? server.resolve("/") : server) + place);
   }
 
   void logIn(String user, String password) {

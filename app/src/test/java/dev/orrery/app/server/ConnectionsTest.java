@@ -61,7 +61,7 @@ class ConnectionsTest extends WithServer {
                 Route.of("GET /held", Role.NOBODY, any -> held.join()),
                 Route.of("GET /health", Role.NOBODY, any -> ApiResponse.empty())
                     .as(Route.Kind.HEALTH_CHECK)),
-            incoming -> Optional.empty(),
+            incoming -> CompletableFuture.completedStage(Optional.empty()),
             (route, status, taken) -> {});
     ServerSettings tiny =
         ServerSettings.of(

@@ -263,7 +263,7 @@ class RpcMethodsTest {
         ServerSettings.of(ConfigFactory.parseString("orrery.server.port = 0")),
         new Router(
             routes.all(),
-            any -> Optional.of(new Login.Lasting(ADA)),
+            any -> CompletableFuture.completedStage(Optional.of(new Login.Lasting(ADA))),
             (route, status, taken) -> {}));
   }
 

@@ -11,7 +11,8 @@ import dev.orrery.rest.access.StoredUsers;
 import dev.orrery.rest.access.TokenStore;
 import dev.orrery.rest.route.Route;
 import dev.orrery.rest.support.Futures;
-import dev.orrery.server.OrreryServer;
+import dev.orrery.server.ServerRoutes;
+import dev.orrery.server.http.HttpListener;
 import dev.orrery.server.http.ServerSettings;
 import dev.orrery.server.rpc.RpcMethods;
 import dev.orrery.spi.storage.Storage;
@@ -29,7 +30,8 @@ public final class ServerFixture implements AutoCloseable {
   final Storage storage;
   final Orrery engine;
   final StoredUsers users;
-  private final OrreryServer server;
+  private final ServerRoutes routes;
+  private final HttpListener server;
 
   public ServerFixture(Path data, String settings) {
     Config config =
@@ -41,7 +43,8 @@ public final class ServerFixture implements AutoCloseable {
     storage = Storages.inFolder(data);
     engine = Orrery.builder().config(config).storage(storage).build();
     users = new StoredUsers(storage.documents(), InstantSource.system(), 10);
-    server = new OrreryServer(engine, storage, users, config, own);
+    routes = new ServerRoutes(engine, users, Optional.empty());
+    server = new HttpListener(own, routes.router());
   }
 
   public URI address() {
@@ -65,7 +68,7 @@ public final class ServerFixture implements AutoCloseable {
   }
 
   List<Route> routes() {
-    return server.routes();
+    return routes.router().routes();
   }
 
   RpcMethods calls() {
@@ -82,6 +85,7 @@ public final class ServerFixture implements AutoCloseable {
   @Override
   public void close() {
     server.close();
+    routes.close();
     engine.close();
   }
 }

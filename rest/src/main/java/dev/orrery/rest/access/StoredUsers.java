@@ -30,7 +30,11 @@ public final class StoredUsers implements UserStore {
     }
   }
 
+  /** Says that the store has users who have no account in it. */
+  private record OutsideUsers(String source) {}
+
   private final Register<User> users;
+  private final Register<OutsideUsers> outsiders;
   private final TokenStore tokens;
   private final Recorder recorder;
   private final int rounds;
@@ -52,6 +56,8 @@ public final class StoredUsers implements UserStore {
     this.deletions = deletions;
     this.rounds = rounds;
     this.users = new Register<>(documents, "user", User.class, User::name);
+    this.outsiders =
+        new Register<>(documents, "outside-users", OutsideUsers.class, OutsideUsers::source);
     this.tokens = new TokenStore(documents, recorder.clock());
     this.recorder = recorder;
   }
@@ -75,12 +81,22 @@ public final class StoredUsers implements UserStore {
 
   /**
    * What an execution may do in this user's name. A name with no account is a command's on this
-   * machine, an embedder's, or a deleted user's, and only a store with no accounts trusts it fully.
+   * machine, an embedder's, or a deleted user's, and only a store with no users trusts it fully.
    */
   public Role roleOfExecutionsBy(String name) {
     return find(name)
         .map(User::role)
-        .orElseGet(() -> users.all().isEmpty() ? Role.ADMIN : Role.OPERATOR);
+        .orElseGet(
+            () -> users.all().isEmpty() && outsiders.all().isEmpty() ? Role.ADMIN : Role.OPERATOR);
+  }
+
+  /**
+   * A platform's operators have no accounts, and their scripts must not count as admins for that.
+   */
+  public void notePlatformUsers() {
+    if (outsiders.all().isEmpty()) {
+      var unused = outsiders.add(new OutsideUsers("platform"));
+    }
   }
 
   public boolean hasAdmin() {

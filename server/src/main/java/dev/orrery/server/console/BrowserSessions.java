@@ -24,9 +24,6 @@ public record BrowserSessions(Authenticator authenticator, TokenStore tokens) {
   private static final Duration LIFE = Duration.ofHours(12);
   private static final Optional<String> PURPOSE = Optional.of("a log-in to the console");
 
-  /** A page of another origin cannot send it, since this server grants no preflight. */
-  private static final String PROOF = "X-Orrery-Console";
-
   public List<Route> routes() {
     return List.of(
         Route.of(
@@ -41,7 +38,7 @@ public record BrowserSessions(Authenticator authenticator, TokenStore tokens) {
   public Optional<Login> identify(HttpIncomingRequest incoming) {
     return incoming
         .cookie(COOKIE)
-        .filter(any -> incoming.method().equals("GET") || incoming.header(PROOF).isPresent())
+        .filter(any -> incoming.method().equals("GET") || incoming.hasProof())
         .filter(any -> !incoming.isSocketOfAnotherOrigin())
         .flatMap(authenticator::byToken);
   }
@@ -75,8 +72,8 @@ public record BrowserSessions(Authenticator authenticator, TokenStore tokens) {
   }
 
   private static void requireProof(ApiRequest request) {
-    if (request.incoming().header(PROOF).isEmpty()) {
-      throw ApiError.bad("the header " + PROOF + " is needed");
+    if (!HttpIncomingRequest.of(request).hasProof()) {
+      throw ApiError.bad("the header " + HttpIncomingRequest.PROOF + " is needed");
     }
   }
 
@@ -84,11 +81,12 @@ public record BrowserSessions(Authenticator authenticator, TokenStore tokens) {
       ApiRequest request, ApiResponse response, String value, Duration life) {
     return response.with(
         "Set-Cookie",
-        "%s=%s; Max-Age=%d; Path=/; HttpOnly; SameSite=Strict%s"
+        "%s=%s; Max-Age=%d; Path=%s/; HttpOnly; SameSite=Strict%s"
             .formatted(
                 COOKIE,
                 value,
                 life.toSeconds(),
+                HttpIncomingRequest.of(request).prefix().replace(";", "%3B"),
                 HttpIncomingRequest.of(request).isSecure() ? "; Secure" : ""));
   }
 

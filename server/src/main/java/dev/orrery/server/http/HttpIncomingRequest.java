@@ -29,11 +29,17 @@ import org.apache.pekko.stream.Materializer;
 
 /** A request as it came over HTTP. */
 public final class HttpIncomingRequest implements IncomingRequest {
+  /** A page of another origin cannot send this header, since this server grants no preflight. */
+  public static final String PROOF = "X-Orrery-Console";
+
   private final HttpRequest request;
+  private final MountedPath path;
   private final ServerSettings settings;
   private final HttpRequestBody body;
 
-  HttpIncomingRequest(HttpRequest request, Materializer streams, ServerSettings settings) {
+  HttpIncomingRequest(
+      HttpRequest request, MountedPath path, Materializer streams, ServerSettings settings) {
+    this.path = path;
     this.request = request;
     this.settings = settings;
     this.body = new HttpRequestBody(request, streams, settings.largestBody());
@@ -42,6 +48,19 @@ public final class HttpIncomingRequest implements IncomingRequest {
   /** For the routes that only the server has. */
   public static HttpIncomingRequest of(ApiRequest request) {
     return (HttpIncomingRequest) request.incoming();
+  }
+
+  HttpRequest request() {
+    return request;
+  }
+
+  /** The path under which the server was asked, percent-encoded, with no slash at its end. */
+  public String prefix() {
+    return path.prefix();
+  }
+
+  public boolean hasProof() {
+    return header(PROOF).isPresent();
   }
 
   @Override
@@ -57,7 +76,7 @@ public final class HttpIncomingRequest implements IncomingRequest {
   @Override
   public List<String> segments() {
     List<String> segments = new ArrayList<>();
-    request.getUri().pathSegments().forEach(segments::add);
+    request.getUri().path(path.rest()).pathSegments().forEach(segments::add);
     return segments;
   }
 
@@ -91,10 +110,25 @@ public final class HttpIncomingRequest implements IncomingRequest {
 
   /** Any page may open a WebSocket to any server, and read from it. */
   public boolean isSocketOfAnotherOrigin() {
-    return upgrade().isPresent()
-        && !header("Origin")
-            .map(origin -> origin.replaceFirst("^https?://", ""))
-            .equals(forwarded("X-Forwarded-Host").stream().findFirst().or(() -> header("Host")));
+    return upgrade().isPresent() && !originIsHost();
+  }
+
+  /**
+   * Whether a browser says that a page of this server sent it. Over plain HTTP it names only the
+   * origin.
+   */
+  boolean isFromOwnOrigin() {
+    return header("Sec-Fetch-Site")
+        .filter(any -> upgrade().isEmpty())
+        .map("same-origin"::equals)
+        .orElseGet(this::originIsHost);
+  }
+
+  private boolean originIsHost() {
+    Optional<String> host =
+        forwarded("X-Forwarded-Host").stream().findFirst().or(() -> header("Host"));
+    return host.isPresent()
+        && header("Origin").map(origin -> origin.replaceFirst("^https?://", "")).equals(host);
   }
 
   /** The client's. A client can write any address, so only those that trusted proxies add count. */
@@ -111,7 +145,7 @@ public final class HttpIncomingRequest implements IncomingRequest {
   public boolean isSecure() {
     return settings.trustedProxies().contain(peer())
         ? forwarded("X-Forwarded-Proto").stream().limit(1).noneMatch("http"::equalsIgnoreCase)
-        : settings.tls().isPresent();
+        : request.getUri().scheme().equals("https");
   }
 
   private String peer() {

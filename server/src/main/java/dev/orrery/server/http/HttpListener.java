@@ -20,29 +20,27 @@ import org.apache.pekko.stream.javadsl.Flow;
 
 /** Pekko HTTP on one port. */
 public final class HttpListener implements AutoCloseable {
-  private static final Duration TIME_TO_FINISH = Duration.ofSeconds(5);
+
   private static final Duration TIME_FOR_FIRST_REQUEST = Duration.ofSeconds(10);
 
   private final ServerSettings settings;
 
   private final ActorSystem system;
-  private final RequestDispatcher dispatcher;
-  private final ResponseRenderer renderer;
+  private final HttpEndpoint endpoint;
   private final ServerBinding binding;
 
   /** Returns when it listens. */
   public HttpListener(ServerSettings settings, Router router) {
     this.settings = settings;
 
-    renderer = new ResponseRenderer(settings.streams());
-    dispatcher = new RequestDispatcher(settings, router);
+    endpoint = new HttpEndpoint(settings, router);
     system = ActorSystem.create("orrery-http", ConfigFactory.parseResources("orrery-http.conf"));
     ServerBuilder plain = Http.get(system).newServerAt(settings.host(), settings.port());
     try {
       var https = settings.tls().map(ConnectionContext::httpsServer);
       binding = Futures.await(https.map(plain::enableHttps).orElse(plain).bindFlow(connection()));
     } catch (RuntimeException e) {
-      renderer.close();
+      endpoint.close();
       system.terminate();
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       throw new Refusal(
@@ -56,11 +54,12 @@ public final class HttpListener implements AutoCloseable {
   public URI address() {
     String host = settings.host().contains(":") ? "[" + settings.host() + "]" : settings.host();
     return URI.create(
-        "%s://%s:%d"
+        "%s://%s:%d%s"
             .formatted(
                 settings.tls().isPresent() ? "https" : "http",
                 host,
-                binding.localAddress().getPort()));
+                binding.localAddress().getPort(),
+                settings.path().isEmpty() ? "" : settings.path() + "/"));
   }
 
   /** Connections are limited, so one that asks for nothing is closed. */
@@ -68,23 +67,15 @@ public final class HttpListener implements AutoCloseable {
     return Flow.of(HttpRequest.class)
         .initialTimeout(TIME_FOR_FIRST_REQUEST)
         .onErrorComplete(TimeoutException.class)
-        .mapAsync(1, this::handle);
-  }
-
-  private CompletionStage<HttpResponse> handle(HttpRequest request) {
-    var incoming = new HttpIncomingRequest(request, Materializer.matFromSystem(system), settings);
-    return dispatcher
-        .answer(incoming)
-        .thenCompose(answer -> incoming.body().finish().thenApply(done -> answer))
-        .thenCompose(answer -> renderer.render(answer.response(), answer.login(), incoming));
+        .mapAsync(1, request -> endpoint.answerAny(request, Materializer.matFromSystem(system)));
   }
 
   /** Requests that are being answered get a few seconds. */
   @Override
   public void close() {
-    renderer.close();
-    Futures.await(binding.terminate(TIME_TO_FINISH));
-    dispatcher.close();
+    CompletionStage<?> ended = binding.terminate(HttpEndpoint.TIME_TO_FINISH);
+    endpoint.close();
+    Futures.await(ended);
     system.terminate();
     Futures.await(system.getWhenTerminated());
   }

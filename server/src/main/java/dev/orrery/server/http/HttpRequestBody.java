@@ -189,6 +189,7 @@ public final class HttpRequestBody implements RequestBody {
         ? CompletableFuture.completedStage(true)
         : request
             .entity()
+            .withoutSizeLimit()
             .getDataBytes()
             .takeWithin(TIME_TO_DISCARD)
             .runWith(Sink.ignore(), streams)

@@ -46,23 +46,30 @@ final class OpenResponses implements AutoCloseable {
   }
 
   private void endRevoked() {
-    Map<Login, Boolean> valid = new HashMap<>();
+    Map<Login, CompletionStage<Boolean>> checks = new HashMap<>();
     open.forEach(
         (end, login) -> {
-          if (!valid.computeIfAbsent(login, OpenResponses::isValid)) {
-            end.run();
-          }
+          var unused =
+              checks
+                  .computeIfAbsent(login, OpenResponses::check)
+                  .thenAccept(
+                      valid -> {
+                        if (!valid) {
+                          end.run();
+                        }
+                      });
         });
   }
 
-  /** An outage of the store ends no stream. */
-  private static boolean isValid(Login login) {
-    try {
-      return login.isStillValid();
-    } catch (RuntimeException e) {
-      LOG.debug("A log-in could not be checked", e);
-      return true;
-    }
+  /** An outage of the store, or of the platform's authentication, ends no stream. */
+  private static CompletionStage<Boolean> check(Login login) {
+    return login
+        .whetherStillValid()
+        .exceptionally(
+            failure -> {
+              LOG.debug("A log-in could not be checked", failure);
+              return true;
+            });
   }
 
   @Override

@@ -17,6 +17,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -86,8 +87,18 @@ final class RequestDispatcher implements AutoCloseable {
   }
 
   private CompletionStage<Answer> admit(HttpIncomingRequest incoming, Optional<Route> asked) {
-    Login login = router.admit(incoming, asked);
-    Route route = asked.orElseThrow();
+    CompletableFuture<Login> admitted = router.admit(incoming, asked);
+    Function<Login, CompletionStage<Answer>> next =
+        login -> receiveAndRun(incoming, asked.orElseThrow(), login);
+    // An answer that comes later does so on a thread of the platform's, which no route may block.
+    return admitted.thenCompose(
+        admitted.isDone()
+            ? next
+            : login -> on(threads, () -> next.apply(login)).thenCompose(answer -> answer));
+  }
+
+  private CompletionStage<Answer> receiveAndRun(
+      HttpIncomingRequest incoming, Route route, Login login) {
     HttpRequestBody body = incoming.body();
     Supplier<Answer> work =
         () -> new Answer(Routes.run(route, login.who(), incoming).offTheHeap(), login);

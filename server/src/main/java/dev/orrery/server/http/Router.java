@@ -9,6 +9,8 @@ import dev.orrery.rest.route.Routes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 
 /** Lets a request in, and finds its route. */
 public record Router(List<Route> routes, Authentication authentication, Observer observer) {
@@ -16,7 +18,7 @@ public record Router(List<Route> routes, Authentication authentication, Observer
 
   /** Says who sent a request, unless its credentials are missing or wrong. */
   public interface Authentication {
-    Optional<Login> identify(HttpIncomingRequest incoming);
+    CompletionStage<Optional<Login>> identify(HttpIncomingRequest incoming);
   }
 
   /** Hears of each answer. */
@@ -29,20 +31,24 @@ public record Router(List<Route> routes, Authentication authentication, Observer
   }
 
   /**
-   * Returns only if there is a route, and the sender may use it. It may block, but not for an open
+   * Succeeds only if there is a route, and the sender may use it. It may block, but not for an open
    * route.
    */
-  Login admit(HttpIncomingRequest incoming, Optional<Route> route) {
-    Login login =
-        route.filter(open -> open.role() == Role.NOBODY).isPresent() ? NOBODY : identify(incoming);
-    Routes.require(
-        route.orElseThrow(() -> new Routes(routes).missing(incoming)).role(), login.who());
-    return login;
-  }
-
-  private Login identify(HttpIncomingRequest incoming) {
-    Login login = authentication.identify(incoming).orElseThrow(ApiError::unauthorized);
-    Routes.requireTenant(incoming);
-    return login;
+  CompletableFuture<Login> admit(HttpIncomingRequest incoming, Optional<Route> route) {
+    if (route.filter(open -> open.role() == Role.NOBODY).isPresent()) {
+      return CompletableFuture.completedFuture(NOBODY);
+    }
+    return authentication
+        .identify(incoming)
+        .toCompletableFuture()
+        .thenApply(
+            found -> {
+              Login login = found.orElseThrow(ApiError::unauthorized);
+              Routes.requireTenant(incoming);
+              Routes.require(
+                  route.orElseThrow(() -> new Routes(routes).missing(incoming)).role(),
+                  login.who());
+              return login;
+            });
   }
 }

@@ -9,11 +9,13 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
+import org.apache.commons.lang3.Strings;
 
 /** The settings under {@code orrery.server}, which {@code orrery-server.conf} explains. */
 public record ServerSettings(
     String host,
     int port,
+    String path,
     Optional<SSLContext> tls,
     TrustedProxies trustedProxies,
     int threads,
@@ -43,6 +45,7 @@ public record ServerSettings(
     return new ServerSettings(
         host,
         within(0, 65_535, "port", server),
+        pathIn(server.getString("path")),
         tls,
         TrustedProxies.of(server.getStringList("trusted-proxies")),
         within(1, 10_000, "threads", server),
@@ -50,6 +53,17 @@ public record ServerSettings(
         within(1, 1_000_000, "streams", server),
         server.getBytes("largest-body"),
         server.getBytes("largest-upload"));
+  }
+
+  /** With a slash at its start and none at its end, however it was written. */
+  private static String pathIn(String written) {
+    String path = Strings.CS.removeEnd(Strings.CS.prependIfMissing(written, "/"), "/");
+    if (!path.matches("(/(?!\\.\\.?(/|$))[\\w.~-]+)*")) {
+      throw Refusal.invalid(
+          "the server's path '%s' must read like /platform/orrery, with only letters, digits and . _ ~ - between its slashes"
+              .formatted(written));
+    }
+    return path;
   }
 
   /** A relative path counts from the file that holds the setting. */

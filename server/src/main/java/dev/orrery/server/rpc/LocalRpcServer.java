@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -121,12 +122,13 @@ public final class LocalRpcServer implements AutoCloseable {
     String token = RandomTokens.hex(32);
     Router.Authentication authentication =
         incoming ->
-            incoming
-                .header(ServerAddress.TOKEN_HEADER)
-                .filter(given -> RandomTokens.same(token, given))
-                .flatMap(right -> incoming.header(ServerAddress.USER_HEADER))
-                .map(name -> new AuthenticatedUser(URLDecoder.decode(name, UTF_8), Role.ADMIN))
-                .map(Login.Lasting::new);
+            CompletableFuture.completedStage(
+                incoming
+                    .header(ServerAddress.TOKEN_HEADER)
+                    .filter(given -> RandomTokens.same(token, given))
+                    .flatMap(right -> incoming.header(ServerAddress.USER_HEADER))
+                    .map(name -> new AuthenticatedUser(URLDecoder.decode(name, UTF_8), Role.ADMIN))
+                    .map(Login.Lasting::new));
     try {
       ServerSettings loopback =
           ServerSettings.of(ConfigFactory.parseString("orrery.server.port = 0"));

@@ -41,11 +41,14 @@ import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.rest.access.AuthenticatedUser;
 import dev.orrery.rest.access.Role;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -53,8 +56,7 @@ import java.util.function.Function;
 final class RpcJson {
   static final String PATH = "/orrery/v1/calls/";
   static final String VERSION_HEADER = "Orrery-Version";
-  static final String VERSION =
-      Objects.toString(RpcJson.class.getPackage().getImplementationVersion(), "unpackaged");
+  static final String VERSION = version();
 
   private static final String SENSITIVE = "orrery:sensitive";
 
@@ -248,5 +250,23 @@ final class RpcJson {
           ? Sensitives.mark(dict.get(SENSITIVE).orElseThrow())
           : new Value.Dict(entries);
     }
+  }
+
+  /**
+   * Maven's note stays true in an application's merged jar, where the manifest is that
+   * application's.
+   */
+  private static String version() {
+    Properties note = new Properties();
+    try (InputStream file =
+        RpcJson.class.getResourceAsStream(
+            "/META-INF/maven/dev.orrery/orrery-server/pom.properties")) {
+      if (file != null) {
+        note.load(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return note.getProperty("version", "unpackaged");
   }
 }

@@ -1,5 +1,7 @@
-// The server's REST API. The session cookie is the only credential.
+// The server's REST API. The browser adds the credentials: a session cookie, or the platform's own.
 import {parseJson} from './json.js';
+
+export const SESSION = 'orrery/v1/session';
 
 /** The server's refusal, or with status 0 its silence. */
 export class Refusal extends Error {
@@ -58,18 +60,19 @@ export async function send(method, url, body) {
     const headers = {'X-Orrery-Console': '1'};
     // What the user asks for goes before what other tabs are waiting to read.
     const priority = method === 'GET' ? 'low' : 'high';
-    const response = await fetch(url, {method, headers, priority, body: body instanceof Blob ? body : JSON.stringify(body)});
-    [status, text] = [response.status, await response.text()];
+    const response = await fetch(url, {method, headers, priority, redirect: 'manual', body: body instanceof Blob ? body : JSON.stringify(body)});
+    // The API never redirects, but a platform around it may, to its log-in page.
+    [status, text] = [response.type === 'opaqueredirect' ? 401 : response.status, await response.text()];
   } catch {
     note(true);
     throw new Refusal(0, 'the server does not answer');
   }
   note(false);
-  if (status === 401) {
+  if (status === 401 && url !== SESSION) {
     connection.dispatchEvent(new Event('expired'));
   }
   if (status >= 400) {
-    throw new Refusal(status, text.startsWith('{') ? JSON.parse(text).message : `the server answered ${status}`);
+    throw new Refusal(status, (text.startsWith('{') && JSON.parse(text).message) || `the server answered ${status}`);
   }
   return text ? parseJson(text) : null;
 }

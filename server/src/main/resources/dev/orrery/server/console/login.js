@@ -1,5 +1,5 @@
 import {html, nothing} from './lit-html.js';
-import {send} from './api.js';
+import {send, SESSION} from './api.js';
 import {problem} from './words.js';
 
 /**
@@ -15,7 +15,7 @@ export function loginPage({redraw}, done) {
   function submit(event) {
     event.preventDefault();
     const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
-    send('POST', 'orrery/v1/session', Object.fromEntries(form)).then(done, (error) => {
+    send('POST', SESSION, Object.fromEntries(form)).then(done, (error) => {
       refusal = error.message;
       redraw();
     });
@@ -32,5 +32,22 @@ export function loginPage({redraw}, done) {
         <button class="primary">Log in</button>
         <p class="quiet">The first user is <code>admin</code>. The server printed its password when it first started.</p>
       </form>`,
+  };
+}
+
+/**
+ * The same, where the platform authenticates. Loading anew lets it send the browser to its own log-in.
+ * @returns {Page}
+ */
+export function refusedPage() {
+  return {
+    title: 'No access',
+    draw: () => html`
+      <div class="card login">
+        <h1>No access</h1>
+        <p>You are not logged in to the platform that offers this console, or it gives you no role here.</p>
+        <p>Log in to the platform, and then try again.</p>
+        <button class="primary" autofocus @click=${() => location.reload()}>Try again</button>
+      </div>`,
   };
 }

@@ -1,29 +1,40 @@
 // The frame around every page: the session, the address, the theme and the state of the connection.
 import {html, nothing, render} from './lit-html.js';
-import {connection, get, send} from './api.js';
+import {connection, get, Refusal, send, SESSION} from './api.js';
 import {blueprintsPage} from './blueprints.js';
 import {deploymentPage} from './deployment.js';
 import {deploymentsPage} from './deployments.js';
 import {executionPage} from './execution.js';
-import {loginPage} from './login.js';
+import {loginPage, refusedPage} from './login.js';
 import {here} from './place.js';
 import {Remote} from './remote.js';
 import {when} from './words.js';
 
-/** @type {Remote<{username: string | null, role: string | null}>} */
-const session = new Remote(() => get('orrery/v1/session'), navigate);
+/** @type {Remote<{username: string | null, role: string | null, platform?: boolean}>} */
+const session = new Remote(() => get(SESSION).catch(refusedByPlatform), navigate);
 const root = /** @type {HTMLElement} */ (document.getElementById('page'));
 
 /** @type {Page | undefined} */
 let page;
 let shown = '';
 
+/**
+ * Where Orrery has the users, anyone may ask about the session.
+ * @param {unknown} error
+ */
+function refusedByPlatform(error) {
+  if (error instanceof Refusal && [401, 403].includes(error.status)) {
+    return {username: null, role: null, platform: true};
+  }
+  throw error;
+}
+
 /** @returns {Page} */
 function open() {
   const [section = 'deployments', id] = here().segments;
   const context = {redraw, mayAct: session.value?.role !== 'viewer'};
   if (!session.value?.username) {
-    return loginPage(context, () => session.refresh());
+    return session.value?.platform ? refusedPage() : loginPage(context, () => session.refresh());
   }
   if (section === 'deployments') {
     return id ? deploymentPage(context, id) : deploymentsPage(context);
@@ -58,7 +69,7 @@ function redraw() {
 }
 
 function header() {
-  const {username, role} = session.value ?? {};
+  const {username, role, platform} = session.value ?? {};
   const isBlueprints = here().segments[0] === 'blueprints';
   const navigation = html`
     <nav aria-label="Sections">
@@ -72,16 +83,16 @@ function header() {
       <span class="gap"></span>
       ${username ? html`<span>${username} <span class="label quiet">role: ${role}</span></span>` : nothing}
       <button @click=${switchTheme}>${isDark() ? 'Light' : 'Dark'}</button>
-      ${username ? html`<button @click=${logOut}>Log out</button>` : nothing}
+      ${username && !platform ? html`<button @click=${logOut}>Log out</button>` : nothing}
     </header>`;
 }
 
 function isDark() {
-  return (localStorage.theme ?? (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : '')) === 'dark';
+  return (localStorage.orreryTheme ?? (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : '')) === 'dark';
 }
 
 function switchTheme() {
-  localStorage.theme = isDark() ? 'light' : 'dark';
+  localStorage.orreryTheme = isDark() ? 'light' : 'dark';
   applyTheme();
   redraw();
 }
@@ -92,7 +103,7 @@ function applyTheme() {
 
 async function logOut() {
   // If the server is away, the banner says so, and the session stays.
-  await send('DELETE', 'orrery/v1/session').catch(() => {});
+  await send('DELETE', SESSION).catch(() => {});
   await session.refresh();
 }
 

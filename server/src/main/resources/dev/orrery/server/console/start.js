@@ -96,6 +96,7 @@ export function askToStart(deployment, workflow) {
       </select>
     </label>
     <div class="fields" @input=${edited} @change=${edited}>${fields(all[workflow] ?? {})}</div>
+    <p class="quiet">A rehearsal runs no operation. A Python workflow's script really runs.</p>
     ${verdict?.shown ?? nothing}`),
   () => [{label: 'Rehearse first', stays: true, run: rehearse}, {label: 'Start', tone: 'primary', stays: true, run: start}]);
   offered.refresh();

@@ -12,7 +12,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.rest.access.RandomTokens;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.access.StoredUsers;
-import dev.orrery.server.OrreryServer;
+import dev.orrery.server.api.OrreryServer;
 import dev.orrery.server.http.ServerSettings;
 import dev.orrery.spi.storage.Storage;
 import java.util.ArrayList;
@@ -70,14 +70,14 @@ public final class ServeCommand implements CliCommand {
       session.set("orrery.cluster.join", join);
     }
     Config config = session.serverSettings(node.isPresent() || !join.isEmpty());
-    ServerSettings settings = ServerSettings.of(config);
+    // A wrong setting is refused before the engine carries anything on.
+    var unused = ServerSettings.of(config);
     Logging.turnOn(session.results().json() ? Logging.Format.JSON : format, session.debug());
     Logger log = LoggerFactory.getLogger(ServeCommand.class);
     LocalEngineHandle local = session.holdForServing(config);
     CompletableFuture<String> loss = lossOf(local.storage());
     createFirstAdmin(local.users().as(Requester.named(session.user())), session);
-    try (OrreryServer server =
-        new OrreryServer(local.engine(), local.storage(), local.users(), config, settings)) {
+    try (OrreryServer.Listening server = OrreryServer.on(local.engine()).storedUsers().listen()) {
       log.info("Listening on {}", server.address());
       session
           .results()

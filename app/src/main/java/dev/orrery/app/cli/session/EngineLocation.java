@@ -56,7 +56,9 @@ record EngineLocation(GlobalOptions options, ProcessContext process) {
       throw CommandFailure.usage("ORRERY_TOKEN holds no token");
     }
     if (token.isPresent()) {
-      return Map.of(ServerAddress.TOKEN_HEADER, token.get());
+      // A platform that authenticates by itself is likelier to read the second.
+      return Map.of(
+          ServerAddress.TOKEN_HEADER, token.get(), "Authorization", "Bearer " + token.get());
     }
     String user = process.variable("ORRERY_USER").orElse("admin");
     return process

@@ -1,5 +1,7 @@
 package dev.orrery.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.typesafe.config.Config;
 import dev.orrery.api.Cluster;
 import dev.orrery.api.Orrery;
@@ -8,6 +10,7 @@ import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.rest.access.Authenticator;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.access.StoredUsers;
+import dev.orrery.rest.access.UserStore;
 import dev.orrery.rest.cloudify.CloudifyApi;
 import dev.orrery.rest.route.ApiRequest;
 import dev.orrery.rest.route.ApiResponse;
@@ -19,13 +22,11 @@ import dev.orrery.rest.view.JsonViews;
 import dev.orrery.server.console.BrowserSessions;
 import dev.orrery.server.console.ConsoleAssets;
 import dev.orrery.server.console.ConsoleRoutes;
-import dev.orrery.server.http.HttpListener;
+import dev.orrery.server.http.HttpIncomingRequest;
 import dev.orrery.server.http.Router;
-import dev.orrery.server.http.ServerSettings;
 import dev.orrery.server.rpc.RpcRoutes;
 import dev.orrery.spi.storage.Storage;
 import java.io.IOException;
-import java.net.URI;
 import java.net.URL;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -35,18 +36,20 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
-/** The HTTP server, with all its routes to an engine. Closing it leaves the engine open. */
-public final class OrreryServer implements AutoCloseable {
+/** All the routes to an engine, and who may use them. Closing this leaves the engine open. */
+public final class ServerRoutes implements AutoCloseable {
   private static final String OWN = "/orrery/v1";
 
   private final List<Route> routes;
   private final ServerMetrics metrics;
   private final HealthRoutes health;
-  private final HttpListener listener;
+  private final Router.Authentication authentication;
 
-  /** Returns when it listens. */
-  public OrreryServer(
-      Orrery engine, Storage storage, StoredUsers users, Config config, ServerSettings settings) {
+  /** Where the platform authenticates, the stored users count for nothing. */
+  public ServerRoutes(Orrery engine, StoredUsers users, Optional<Router.Authentication> platform) {
+    Storage storage = engine.storage();
+    Config config = engine.config().resolve();
+    platform.ifPresent(any -> users.notePlatformUsers());
     Secrecy secrecy = CloudifyApi.secrecyOf(config);
     DeploymentSimulations simulations = new DeploymentSimulations(engine, config);
     CloudifyApi cloudify =
@@ -62,7 +65,7 @@ public final class OrreryServer implements AutoCloseable {
     routes = new ArrayList<>(health.all());
     routes.add(Route.of("GET " + OWN + "/cluster", Role.VIEWER, request -> nodes(engine, request)));
     routes.add(Route.of("GET /metrics", Role.VIEWER, any -> metrics.scrape()));
-    routes.add(Route.of("GET " + OWN + "/openapi.yaml", Role.VIEWER, any -> openApi()));
+    routes.add(Route.of("GET " + OWN + "/openapi.yaml", Role.VIEWER, ServerRoutes::openApi));
     routes.addAll(cloudify.routes());
     routes.addAll(ConsoleAssets.routes());
     Stream.of(
@@ -74,20 +77,15 @@ public final class OrreryServer implements AutoCloseable {
             sessions.routes())
         .flatMap(List::stream)
         .forEach(route -> routes.add(route.under(OWN)));
-    routes.addAll(new RpcRoutes(engine, storage, users, config).all());
-    listener =
-        new HttpListener(
-            settings,
-            new Router(routes, new RequestAuthenticator(authenticator, sessions), metrics));
+    UserStore managed = platform.isPresent() ? PlatformAccounts.NO_USERS : users;
+    routes.addAll(new RpcRoutes(engine, storage, managed, config).all());
+    platform.ifPresent(any -> routes.replaceAll(PlatformAccounts::inPlaceOf));
+    authentication = platform.orElseGet(() -> new RequestAuthenticator(authenticator, sessions));
     Futures.daemons("warm-up").newThread(() -> warmUp(engine)).start();
   }
 
-  public URI address() {
-    return listener.address();
-  }
-
-  public List<Route> routes() {
-    return List.copyOf(routes);
+  public Router router() {
+    return new Router(List.copyOf(routes), authentication, metrics);
   }
 
   private static void warmUp(Orrery engine) {
@@ -103,14 +101,16 @@ public final class OrreryServer implements AutoCloseable {
     return request.answer(new JsonBuilder().list("nodes", nodes, JsonViews::of).build());
   }
 
-  private static ApiResponse openApi() throws IOException {
-    URL yaml = Objects.requireNonNull(OrreryServer.class.getResource("openapi.yaml"));
-    return ApiResponse.bytes(200, "application/yaml", IOUtils.toByteArray(yaml));
+  private static ApiResponse openApi(ApiRequest request) throws IOException {
+    URL yaml = Objects.requireNonNull(ServerRoutes.class.getResource("openapi.yaml"));
+    String prefix = HttpIncomingRequest.of(request).prefix();
+    String servers = "servers: [{url: \"%s\"}]\n".formatted(prefix.isEmpty() ? "/" : prefix);
+    return ApiResponse.text(200, "application/yaml", IOUtils.toString(yaml, UTF_8) + servers);
   }
 
   @Override
   public void close() {
-    listener.close();
+
     health.close();
     metrics.close();
   }
