@@ -32,7 +32,10 @@ public final class Extensions implements AutoCloseable {
     return settings.hasPath("orrery.extensions.folder") ? of(ExtensionLoader.load(settings)) : NONE;
   }
 
-  /** The same for this jar, or for the jars in this folder, whatever the settings name. */
+  /**
+   * The same for a jar, a folder of jars, or a folder of classes with its {@code
+   * META-INF/services}, whatever the settings name.
+   */
   public static Extensions load(Path jarOrFolder, Config settings) {
     return of(ExtensionLoader.load(jarOrFolder, settings));
   }

@@ -4,9 +4,10 @@ import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
-/** The installed Python plugins, and the context that every plugin is given. */
+/** The installed Python plugins, the loaded jars, and the context that every plugin is given. */
 public interface Plugins {
   /** Stores a plugin beside its other versions. Refused if that version exists with other files. */
   CompletionStage<PluginInfo> install(PluginArchive archive, @RequestedBy String requestedBy);
@@ -29,4 +30,9 @@ public interface Plugins {
 
   /** Replaces what is stored. Operations that start from now on see it. */
   CompletionStage<Void> setProviderContext(Value.Dict context);
+
+  /** The jars that the engine has loaded. In a cluster, those of the node that is asked. */
+  default CompletionStage<List<ExtensionInfo>> extensions() {
+    return CompletableFuture.completedStage(List.of());
+  }
 }

@@ -345,6 +345,7 @@ final class StoreServices {
                   unused,
                   runtime.runner(),
                   runtime.callbacks(),
+                  facade.extensions(),
                   recorder);
           var secrets =
               new LocalSecrets(

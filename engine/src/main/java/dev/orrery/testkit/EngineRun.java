@@ -52,8 +52,7 @@ final class EngineRun implements AutoCloseable {
             loop,
             state.storage,
             setup.settings(),
-            new WorkflowRegistry(
-                setup.workflows, new PluginRegistry(List.copyOf(setup.plugins.values()))),
+            new WorkflowRegistry(setup.workflows, new PluginRegistry(setup.workflowPlugins())),
             new ScriptedOperations(setup, state, loop, this::performed),
             state.checkers);
     engine.takeExecutionIdsFrom(state::nextExecutionId);

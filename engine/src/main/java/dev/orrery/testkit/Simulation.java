@@ -7,6 +7,7 @@ import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.Extensions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
@@ -88,11 +89,8 @@ public final class Simulation {
 
   private static Simulation from(DeploymentSource origin) {
     SimulationSetup setup = new SimulationSetup(origin);
-    for (Plugin found : ServiceLoader.load(Plugin.class)) {
-      if (found.staysInTheEngine()) {
-        setup.plugins.put(found.name(), found);
-      }
-    }
+    ServiceLoader.load(Plugin.class).forEach(setup::extendWith);
+    ServiceLoader.load(Workflow.class).forEach(setup.workflows::add);
     return new Simulation(setup);
   }
 
@@ -252,6 +250,20 @@ public final class Simulation {
   /** Adds a workflow, as {@link Orrery.Builder#workflow} does. */
   public Simulation workflow(Workflow workflow) {
     return with(copy -> copy.workflows.add(workflow));
+  }
+
+  /**
+   * Adds these workflows and plugins. The workflows run, as do those that the plugins offer. A
+   * plugin's operations are scripted, unless it {@linkplain Plugin#staysInTheEngine stays in the
+   * engine}. What the class path lists for {@link ServiceLoader} is added so without this call,
+   * except a {@code PluginProvider}'s plugins.
+   */
+  public Simulation extensions(Extensions extensions) {
+    return with(
+        copy -> {
+          copy.workflows.addAll(extensions.workflows());
+          extensions.plugins().forEach(copy::extendWith);
+        });
   }
 
   /** Runs a workflow beforehand, with the same scripts but with no crash or random fault. */

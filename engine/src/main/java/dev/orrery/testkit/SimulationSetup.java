@@ -67,6 +67,10 @@ final class SimulationSetup {
   final List<Workflow> workflows = new ArrayList<>();
   final Map<String, Bundle> uploads = new LinkedHashMap<>();
   final Map<String, Plugin> plugins = new HashMap<>();
+
+  /** By name, the plugins that only offer workflows, and whose operations are scripted. */
+  final Map<String, Plugin> scriptedPlugins = new HashMap<>();
+
   Arguments inputs = Arguments.none();
   Config config = ConfigFactory.empty();
   StoredImports uploaded = StoredImports.NONE;
@@ -106,6 +110,7 @@ final class SimulationSetup {
     copy.copies.addAll(copies);
     copy.workflows.addAll(workflows);
     copy.plugins.putAll(plugins);
+    copy.scriptedPlugins.putAll(scriptedPlugins);
     copy.uploads.putAll(uploads);
     copy.inputs = inputs;
     copy.config = config;
@@ -125,6 +130,19 @@ final class SimulationSetup {
     copy.onlyFaults = onlyFaults;
     change.accept(copy);
     return copy;
+  }
+
+  void extendWith(Plugin plugin) {
+    if (plugin.staysInTheEngine()) {
+      plugins.put(plugin.name(), plugin);
+    } else if (!plugin.runsPluginCode()) {
+      scriptedPlugins.put(plugin.name(), plugin);
+    }
+  }
+
+  /** The plugins to which a blueprint may map workflows. */
+  List<Plugin> workflowPlugins() {
+    return Stream.concat(scriptedPlugins.values().stream(), plugins.values().stream()).toList();
   }
 
   /** The faults that are to happen, apart from random ones. */

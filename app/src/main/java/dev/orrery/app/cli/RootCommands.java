@@ -10,6 +10,7 @@ import dev.orrery.app.cli.deployment.InstanceCommands;
 import dev.orrery.app.cli.execution.EventCommands;
 import dev.orrery.app.cli.execution.ExecutionCommands;
 import dev.orrery.app.cli.execution.ResumeCommand;
+import dev.orrery.app.cli.plugin.ExtensionCommands;
 import dev.orrery.app.cli.plugin.PluginCommands;
 import dev.orrery.app.cli.secret.SecretCommands;
 import dev.orrery.app.cli.server.BackupCommand;
@@ -42,6 +43,7 @@ final class RootCommands {
           Map.entry("events", EventCommands.class),
           Map.entry("secrets", SecretCommands.class),
           Map.entry("plugins", PluginCommands.class),
+          Map.entry("extensions", ExtensionCommands.class),
           Map.entry("webhooks", WebhookCommands.class),
           Map.entry("audit", AuditCommands.class),
           Map.entry("serve", ServeCommand.class),

@@ -92,6 +92,7 @@ class AccessTest extends WithServer {
       viewer: store/givesContent, audits/events, audits/state, audits/diff, audits/why, audits/verify
       viewer: audits/executions, audits/timeline, audits/compare, audits/inputs
       operator: store/content, store/sensitiveNames, plugins/install, plugins/delete
+      operator: plugins/extensions
       admin: plugins/setProviderContext, lists/acts
       """;
 

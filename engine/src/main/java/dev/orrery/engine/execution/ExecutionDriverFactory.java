@@ -56,6 +56,7 @@ public record ExecutionDriverFactory(
 
   private Loaded load(Deployment state, HeapBudget.Reservation memory) {
     Execution execution = state.latest().orElseThrow();
+    planner.requireCode(state);
     // A child's parent waits for it, and a cancel must get through.
     if (execution.spec().causedBy().isEmpty() && execution.cancellation().isEmpty()) {
       memory.takeIfFree(contents.layout(state.topology()).topology());

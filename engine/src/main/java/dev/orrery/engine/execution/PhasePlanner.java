@@ -8,6 +8,7 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.Requester;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentChange;
@@ -27,6 +28,7 @@ import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.seal.ExecutionDigestBuilder;
 import dev.orrery.engine.workflow.WorkflowImplementation;
 import dev.orrery.engine.workflow.lifecycle.StoredVerdicts;
+import dev.orrery.engine.workflow.operate.FullOperationNames;
 import dev.orrery.engine.workflow.registry.AvailabilityRules;
 import dev.orrery.engine.workflow.registry.CascadingWorkflow;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
@@ -88,6 +90,54 @@ public record PhasePlanner(
     return new DeploymentChange.Enqueue(spec, state.executions());
   }
 
+  /**
+   * An execution whose jar has gone would fail, or skip the operations whose failures it ignores.
+   * So it is not run, unless it is being cancelled.
+   *
+   * @throws Refusal if this engine lacks the workflow or a plugin of the unfinished execution
+   */
+  public void requireCode(Deployment state) {
+    Optional<Execution> running = state.unfinished().filter(it -> it.cancellation().isEmpty());
+    if (running.isPresent() && !contexts.scheduleCheck().runner().simulates()) {
+      List<PlannedPhase> phases = running.get().phases();
+      requireCode(
+          state,
+          running.get().spec(),
+          phases.stream().skip(Math.max(0, phases.size() - 1)).findFirst());
+    }
+  }
+
+  private void requireCode(Deployment state, ExecutionSpec spec, Optional<PlannedPhase> phase) {
+    ScheduleCheck check = contexts.scheduleCheck();
+    Layout layout = contents.layout(state.topology());
+    Optional<String> plugin =
+        spec.implementation()
+            .plugin()
+            .map(
+                own ->
+                    Optional.ofNullable(layout.plan().workflows().get(spec.workflowId()))
+                        .map(WorkflowDefinition::plugin)
+                        .orElse(own))
+            .filter(declared -> check.lacksPlugin(state.id(), layout.plan(), declared))
+            .or(
+                () ->
+                    phase.flatMap(
+                        it ->
+                            check.missingPlugin(
+                                state.id(), layout, contents.schedule(it.schedule()))));
+    if (plugin.isPresent() || workflows.lookUp(spec.implementation()).isEmpty()) {
+      throw Refusal.conflict(
+          "the %s of %s (execution %s) cannot go on, since this engine has no %s. Add it again (a jar belongs in orrery.extensions.folder)"
+              .formatted(
+                  spec.workflowId(),
+                  state.id(),
+                  spec.executionId(),
+                  plugin
+                      .map("plugin '%s'"::formatted)
+                      .orElse("workflow '%s'".formatted(spec.implementation().name()))));
+    }
+  }
+
   /** What it would take to resume an execution that has ended. */
   public ResumePlan resumePlan(ExecutionInfo ended, Deployment state, InstanceStates states) {
     Optional<String> obstacle = state.obstacleToResuming(ended);
@@ -131,6 +181,7 @@ public record PhasePlanner(
         resumption
             .last()
             .map(last -> last.planned().continuedBy(contents.put(last.rest(outdating))));
+    requireCode(state, state.remembered(ended.id()).orElseThrow().spec(), rest);
     return new DeploymentChange.Resume(ended.id(), rest, state.head().version(), by);
   }
 
@@ -278,12 +329,14 @@ public record PhasePlanner(
         context,
         workflow -> {
           Next next = workflowCall.ask(workflow, context);
-          if (Objects.requireNonNull(next, "it gave no answer") instanceof Next.Phase phase) {
-            Layout layout = phase.topology().map(Layout::new).orElseGet(context::layout);
+          if (Objects.requireNonNull(next, "it gave no answer") instanceof Next.Phase given) {
+            Layout layout = given.topology().map(Layout::new).orElseGet(context::layout);
+            Next.Phase phase = FullOperationNames.of(given, layout);
             phase.topology().ifPresent(heap::requireRoomFor);
             context.requireRunnable(layout, phase.schedule());
             var unused = context.labelsAfter(phase);
             prepareSchedules(phase, context);
+            return phase;
           }
           return next;
         });

@@ -2,6 +2,7 @@ package dev.orrery.engine.execution;
 
 import dev.orrery.api.OperationFailure;
 import dev.orrery.api.OperationRef;
+import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.PlannedPhase;
@@ -10,6 +11,7 @@ import dev.orrery.engine.instance.state.InstanceStates;
 import dev.orrery.engine.instance.state.SegmentId;
 import dev.orrery.engine.instance.state.SegmentProgress;
 import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.workflow.operate.FullOperationNames;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
@@ -26,6 +28,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 
 /**
  * How far one of a workflow's phases has come, over the run that began it and those that resumed
@@ -34,6 +37,7 @@ import java.util.function.BiFunction;
 public final class PhaseRecord {
   private final PlannedPhase planned;
   private final List<Track> tracks;
+  private final Supplier<Layout> layout;
 
   /** One segment as the workflow gave it. */
   private static final class Track {
@@ -122,6 +126,7 @@ public final class PhaseRecord {
   PhaseRecord(Execution execution, int first, ContentStore contents, InstanceStates states) {
     List<PlannedPhase> phases = execution.phases();
     planned = phases.get(first);
+    layout = () -> contents.layout(execution.topologyBefore(first + 1));
     tracks = contents.schedule(planned.schedule()).segments().stream().map(Track::new).toList();
     int phase = first;
     do {
@@ -183,7 +188,7 @@ public final class PhaseRecord {
         planned.memo(),
         List.copyOf(failures),
         List.copyOf(ignored),
-        Collections.unmodifiableMap(returned),
+        FullOperationNames.keyed(returned, layout),
         Collections.unmodifiableSet(unfinished),
         List.copyOf(segments));
   }

@@ -11,6 +11,7 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.engine.instance.state.InstanceStates;
 import dev.orrery.engine.operation.AttemptRunner;
 import dev.orrery.engine.operation.ResolvedOperation;
@@ -52,6 +53,35 @@ public record ScheduleCheck(
       throw new IllegalArgumentException("its schedule has a cycle");
     }
     new Pass(deploymentId, layout, functions.factsOf(deploymentId, states)).check(schedule);
+  }
+
+  boolean lacksPlugin(String deploymentId, Plan plan, String plugin) {
+    return runner.lacks(plugin, () -> installed.hasCode(deploymentId, plan, plugin));
+  }
+
+  /**
+   * A plugin that this engine lacks, and that a schedule needs which was checked when it was made.
+   */
+  Optional<String> missingPlugin(String deploymentId, Layout layout, Schedule schedule) {
+    Set<String> seen = new HashSet<>();
+    for (Segment segment : schedule.segments()) {
+      for (Step step : segment.steps()) {
+        if (step instanceof Step.RunOperation operation) {
+          Layout under =
+              PlanRevision.of(operation)
+                  .map(then -> contents.layout(then.topology()))
+                  .orElse(layout);
+          String plugin =
+              ResolvedOperation.of(under, segment.instanceId().orElseThrow(), operation)
+                  .mapping()
+                  .plugin();
+          if (seen.add(plugin) && lacksPlugin(deploymentId, under.plan(), plugin)) {
+            return Optional.of(plugin);
+          }
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   private final class Pass {

@@ -11,30 +11,32 @@ import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.plugin.PluginProvider;
 import dev.orrery.spi.workflow.Workflow;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One jar of plugins and workflows, with a class loader of its own. */
+/** One jar of plugins and workflows, or the same unpacked, with a class loader of its own. */
 public final class ExtensionJar {
   private static final Logger LOG = LoggerFactory.getLogger(ExtensionJar.class);
-  private static final String SERVICES = "META-INF/services/";
+  static final String SERVICES = "META-INF/services/";
 
   private final Path file;
   private final URLClassLoader loader;
@@ -45,10 +47,16 @@ public final class ExtensionJar {
   private final String sha256;
 
   ExtensionJar(Path file, List<Path> libraries) {
-    requireReadable(file);
+    if (!Files.isDirectory(file)) {
+      requireReadable(file);
+    }
     this.file = file;
-    try (InputStream content = Files.newInputStream(file)) {
-      sha256 = Digest.of(content).hex();
+    try (Stream<Path> files = Files.walk(file, FileVisitOption.FOLLOW_LINKS)) {
+      MessageDigest hash = Digest.newHash();
+      for (Path each : files.filter(Files::isRegularFile).sorted().toList()) {
+        hash.update(Files.readAllBytes(each));
+      }
+      sha256 = Digest.of(hash).hex();
     } catch (IOException e) {
       throw unreadable(file, e);
     }
@@ -154,11 +162,11 @@ public final class ExtensionJar {
    * ServiceLoader would also give what Orrery and the libraries list, and not say which is whose.
    */
   private List<String> listed(Class<?> service) {
-    try (ZipFile jar = new ZipFile(file.toFile())) {
-      ZipEntry entry = jar.getEntry(SERVICES + service.getName());
-      return entry == null
+    try (FileSystem jar = Files.isDirectory(file) ? null : FileSystems.newFileSystem(file)) {
+      Path list = (jar == null ? file : jar.getPath("/")).resolve(SERVICES + service.getName());
+      return Files.notExists(list)
           ? List.of()
-          : new String(jar.getInputStream(entry).readAllBytes(), UTF_8)
+          : new String(Files.readAllBytes(list), UTF_8)
               .lines()
               .map(line -> line.replaceAll("\uFEFF|#.*", "").strip())
               .filter(line -> !line.isEmpty())

@@ -50,7 +50,8 @@ public final class ExtensionLoader {
   public static List<ExtensionJar> load(Path jarOrFolder, Config given) {
     Config settings = EngineSettings.withDefaults(given);
     Path place = jarOrFolder.toAbsolutePath().normalize();
-    boolean isFolder = Files.isDirectory(place);
+    boolean isFolder =
+        Files.isDirectory(place) && !Files.isDirectory(place.resolve(ExtensionJar.SERVICES));
     Path lib = isFolder ? place.resolve("lib") : place.resolveSibling("lib");
     List<Path> libraries = Files.isDirectory(lib) ? jarsIn(lib) : List.of();
     libraries.forEach(ExtensionJar::requireReadable);

@@ -20,6 +20,11 @@ public interface AttemptRunner extends AutoCloseable {
   Optional<String> refusal(
       ResolvedOperation operation, Evaluator evaluator, BooleanSupplier hasCode);
 
+  /** Whether it has neither a plugin of this name nor a way to run the deployment's code for it. */
+  default boolean lacks(String plugin, BooleanSupplier hasCode) {
+    return false;
+  }
+
   /** Starts an attempt without blocking. {@code ended} is called once, also after a stop. */
   Running start(OperationInvocation call, Consumer<Outcome> ended);
 

@@ -40,6 +40,11 @@ public final class PluginRegistry {
         .or(() -> named);
   }
 
+  boolean lacks(String plugin, BooleanSupplier hasCode) {
+    return !byName.containsKey(InstalledPlugins.ownName(plugin))
+        && (interpreter.isEmpty() || !hasCode.getAsBoolean());
+  }
+
   void prepare(Invocation call) throws IOException {
     for (String declared : call.declaredPlugins().keySet()) {
       Plugin plugin = byName.get(InstalledPlugins.ownName(declared));

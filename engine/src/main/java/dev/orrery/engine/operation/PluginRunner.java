@@ -55,6 +55,11 @@ public final class PluginRunner implements AttemptRunner {
         .orElseGet(() -> Optional.of(missing(operation)));
   }
 
+  @Override
+  public boolean lacks(String plugin, BooleanSupplier hasCode) {
+    return plugins.lacks(plugin, hasCode);
+  }
+
   private static Optional<String> refusalOf(
       Plugin plugin, ResolvedOperation operation, Evaluator evaluator) {
     return plugin
@@ -65,7 +70,7 @@ public final class PluginRunner implements AttemptRunner {
   private static String missing(ResolvedOperation operation) {
     DeclaredPlugin declared =
         DeclaredPlugin.in(operation.layout().plan(), operation.mapping().plugin());
-    return "its plugin '%s' is not installed%s. Add it with 'plugins install', or put it in the blueprint's folder 'plugins'"
+    return "its plugin '%s' is not installed%s. Add it with 'plugins install', or put it in the blueprint's folder 'plugins'. A Java plugin's jar belongs in orrery.extensions.folder"
         .formatted(
             operation.mapping().plugin(),
             declared

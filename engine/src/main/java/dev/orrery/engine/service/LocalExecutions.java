@@ -394,11 +394,15 @@ public final class LocalExecutions implements Executions {
         : withEnvironment(environment, it.deploymentId(), it.id(), it.causedBy(), toItsEnd);
   }
 
-  /** Without its key an execution could only fail. One that is being cancelled needs none. */
+  /**
+   * Without its key or its code an execution could only fail. One that is being cancelled needs
+   * neither.
+   */
   private ExecutionInfo unlocked(ExecutionInfo execution) {
     if (EnumSet.of(ExecutionStatus.STARTED, ExecutionStatus.QUEUED).contains(execution.status())
         && !isDriven(execution.id())) {
       vault.requireKeyOf(execution.deploymentId());
+      planner.requireCode(stateLoader.deploymentOf(execution.deploymentId()));
     }
     return execution;
   }

@@ -1,5 +1,7 @@
 package dev.orrery.engine.service;
 
+import dev.orrery.api.ExtensionInfo;
+import dev.orrery.api.Extensions;
 import dev.orrery.api.PluginInfo;
 import dev.orrery.api.Plugins;
 import dev.orrery.api.audit.Act;
@@ -25,6 +27,7 @@ public record LocalPlugins(
     UnusedContent unused,
     AttemptRunner runner,
     Executor callbacks,
+    Extensions loaded,
     Recorder recorder)
     implements Plugins {
   @Override
@@ -47,6 +50,11 @@ public record LocalPlugins(
   @Override
   public CompletionStage<List<PluginInfo>> list() {
     return client.call(installed::all);
+  }
+
+  @Override
+  public CompletionStage<List<ExtensionInfo>> extensions() {
+    return client.call(loaded::jars);
   }
 
   @Override

@@ -12,7 +12,8 @@ import java.util.Set;
  *
  * @param failures the operations that stopped their segments, in the schedule's order
  * @param ignoredFailures the operations that failed, after which their segments went on
- * @param returned what each operation returned, unless that was null
+ * @param returned what each operation returned, unless that was null. It also finds an operation by
+ *     the short name that its step had
  * @param unfinished the instances with a step that did not run to its end
  * @param segments the same in more detail, in the schedule's order
  */

@@ -5,12 +5,14 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.OperationRef;
+import dev.orrery.api.Refusal;
 import dev.orrery.api.Side;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.operate.OperationName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,7 +32,10 @@ public sealed interface Step {
     return new SetState(state);
   }
 
-  /** Runs an operation of the instance's node, by its full name. */
+  /**
+   * Runs an operation of the instance's node. Its name is a full one, or the end of one, such as
+   * {@code stop} or {@code admin.dump}. The journal and the phase's result have the full name.
+   */
   static RunOperation run(String operation) {
     return new RunOperation(
         operation, Optional.empty(), Value.Dict.EMPTY, OnFailure.RETRY, false, List.of());
@@ -127,11 +132,18 @@ public sealed interface Step {
                       each.link().relationship(), each.link().targetId(), each.side())));
     }
 
-    /** What the plan maps this operation to, as a step of an instance of {@code node}. */
+    /**
+     * What the plan maps this operation to, as a step of an instance of {@code node}.
+     *
+     * @throws Refusal if its name is short, and fits several operations
+     */
     public Optional<Operation> mappingIn(Node node) {
-      Map<String, Operation> mapped =
-          along.map(each -> each.operationsOf(node)).orElse(node.operations());
-      return Optional.ofNullable(mapped.get(name));
+      return OperationName.meantBy(this, node).map(choicesIn(node)::get);
+    }
+
+    /** The mapped operations of that node, or of this side of its relationship, by full name. */
+    public Map<String, Operation> choicesIn(Node node) {
+      return along.isPresent() ? along.get().operationsOf(node) : node.operations();
     }
   }
 

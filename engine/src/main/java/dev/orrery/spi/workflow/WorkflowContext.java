@@ -2,12 +2,14 @@ package dev.orrery.spi.workflow;
 
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.LogLevel;
+import dev.orrery.api.OperationRef;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.store.vault.SensitiveValueTracker;
+import dev.orrery.engine.workflow.operate.FullOperationNames;
 import dev.orrery.spi.plugin.BlueprintResources;
 import dev.orrery.spi.rest.RestRequest;
 import dev.orrery.spi.rest.RestResponse;
@@ -66,6 +68,14 @@ public interface WorkflowContext extends BlueprintResources {
 
   /** The results of this execution's phases so far, oldest first. */
   List<PhaseResult> earlier();
+
+  /**
+   * An operation under its full name, as {@link PhaseResult#failures} has it. Compare those with
+   * {@code inFull(step.on(id))}.
+   */
+  default OperationRef inFull(OperationRef operation) {
+    return FullOperationNames.of(operation, layout());
+  }
 
   /** An id that no instance has had, for a phase that adds an instance of this node or group. */
   String newInstanceId(String name);

@@ -134,7 +134,7 @@ class CustomWorkflowTest {
 
     assertThatThrownBy(() -> fixture.execute("circle")).hasMessageContaining("cycle");
     assertThatThrownBy(() -> fixture.execute("unmapped"))
-        .hasMessageContainingAll("dance", "not mapped");
+        .hasMessageContainingAll("dance", "no such operation");
   }
 
   @Test

@@ -39,7 +39,8 @@ public final class DeploymentSimulations {
   public Simulation of(String id, List<String> others) {
     Simulation copy =
         Simulation.rehearsing(await(engine.audit(id)), await(engine.blueprints().list()))
-            .config(settings);
+            .config(settings)
+            .extensions(engine.extensions());
     Set<String> linked = linkedTo(Stream.concat(Stream.of(id), others.stream()).toList());
     linked.remove(id);
     return withCopies(copy, linked);

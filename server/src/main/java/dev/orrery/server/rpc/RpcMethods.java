@@ -273,6 +273,7 @@ public record RpcMethods(
             sentAs(PluginArchive.class),
             caller().name(),
             plugins::install),
+        call(OPERATOR, "plugins/extensions", plugins::extensions),
         call(OPERATOR, "plugins/delete", TEXT, TEXT, FLAG, plugins::delete),
         call(
             ADMIN,

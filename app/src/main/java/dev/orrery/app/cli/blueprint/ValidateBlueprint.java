@@ -28,6 +28,8 @@ public final class ValidateBlueprint implements CliCommand {
 
   @Override
   public void run(CliSession session) {
+    // A jar that would stop an install is an error here too.
+    var unused = session.extensions();
     List<Value> results = new ArrayList<>();
     BlueprintCompiler compiler = session.compiler();
     int errors = 0;

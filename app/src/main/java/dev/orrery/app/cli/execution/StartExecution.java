@@ -8,6 +8,7 @@ import dev.orrery.app.cli.options.RunOptions;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.ServerExtensions;
 import dev.orrery.app.cli.session.SimulationReport;
 import dev.orrery.app.cli.session.progress.ExecutionFollower;
 import dev.orrery.app.cli.session.progress.NextStepAdvice;
@@ -76,6 +77,9 @@ final class StartExecution implements CliCommand {
                   () -> SimulationResult.of(copy, workflow, given, Optional.empty(), false)))
           .show(session);
       return;
+    }
+    if (session.isRemote()) {
+      ServerExtensions.warnIfDifferent(session);
     }
     ExecutionRequest request =
         options

@@ -18,9 +18,7 @@ import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.rest.access.UserStore;
 import dev.orrery.rest.simulation.DeploymentSimulations;
 import dev.orrery.rest.support.Futures;
-import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.storage.Storage;
-import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.testkit.Simulation;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -107,16 +105,14 @@ public final class CliSession implements AutoCloseable {
 
   /** A simulation with this command's settings, extensions and uploaded blueprints. */
   public Simulation configure(Simulation simulation) {
-    Simulation configured = simulation.config(settings()).importingFrom(new LazyUploads(this));
-    for (Workflow workflow : extensions().workflows()) {
-      configured = configured.workflow(workflow);
+    Simulation configured =
+        simulation.config(settings()).importingFrom(new LazyUploads(this)).extensions(extensions());
+    if (!isConnectedElsewhere()) {
+      return configured;
     }
-    for (Plugin plugin : extensions().plugins()) {
-      if (plugin.staysInTheEngine()) {
-        configured = configured.plugin(plugin);
-      }
-    }
-    return configured;
+    ServerExtensions.warnIfDifferent(this);
+    return configured.extensions(
+        Extensions.NONE.with(List.of(), ServerExtensions.absentHere(this)));
   }
 
   /** Has every import that needs a download refused, as {@code --offline} does. */
@@ -164,6 +160,11 @@ public final class CliSession implements AutoCloseable {
   /** Whether the engine, which it opens, is in another process. */
   public boolean isRemote() {
     return connector.connect(false) instanceof EngineHandle.Remote;
+  }
+
+  /** The same, but false while the command has needed no engine. */
+  boolean isConnectedElsewhere() {
+    return connector.connected().filter(EngineHandle.Remote.class::isInstance).isPresent();
   }
 
   /** Whether another process is seeing an unfinished execution through, as a server does all. */

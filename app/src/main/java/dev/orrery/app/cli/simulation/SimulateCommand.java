@@ -127,7 +127,7 @@ public final class SimulateCommand implements CliCommand {
 
   private void simulate(CliSession session, Simulation plain) {
     Arguments given = parameters.assignments().read(session);
-    Simulation seeded = plain.config(session.settings()).seed(seed);
+    Simulation seeded = session.configure(plain).seed(seed);
     for (Map.Entry<String, Path> each : blueprints.entrySet()) {
       seeded = seeded.uploading(each.getKey(), each.getValue());
     }
