@@ -1,7 +1,7 @@
 package dev.orrery.api;
 
+import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * Names an operation on a node instance, or on one side of a relationship.
@@ -10,8 +10,12 @@ import java.util.regex.Pattern;
  * @param name the full name, such as {@code cloudify.interfaces.lifecycle.create}
  */
 public record OperationRef(String instanceId, String name, Optional<Across> relationship) {
-  private static final Pattern USUAL_PREFIX =
-      Pattern.compile("^cloudify\\.interfaces\\.((relationship_)?lifecycle\\.)?");
+  /** The longer first. */
+  private static final List<String> USUAL_PREFIXES =
+      List.of(
+          "cloudify.interfaces.lifecycle.",
+          "cloudify.interfaces.relationship_lifecycle.",
+          "cloudify.interfaces.");
 
   /**
    * One relationship of the instance, and the end that runs the operation.
@@ -36,7 +40,12 @@ public record OperationRef(String instanceId, String name, Optional<Across> rela
 
   /** For people: {@code start} for a lifecycle's own, {@code monitoring.start} for another. */
   public String shortName() {
-    return USUAL_PREFIX.matcher(name).replaceFirst("");
+    for (String prefix : USUAL_PREFIXES) {
+      if (name.startsWith(prefix)) {
+        return name.substring(prefix.length());
+      }
+    }
+    return name;
   }
 
   /** For people: {@code create on web_a1b2c3}, or {@code establish (source) on web_a1 -> db_b2}. */

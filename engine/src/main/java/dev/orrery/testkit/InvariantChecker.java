@@ -94,7 +94,7 @@ final class InvariantChecker {
     key = other.key;
     firstRow = other.firstRow;
     storage = forked;
-    contents = other.contents.ofCopy(forked.blobs());
+    contents = new ContentStore(forked.blobs());
     checkingReplay = other.checkingReplay;
     replay = other.replay.copy();
     read = other.read;
@@ -113,7 +113,7 @@ final class InvariantChecker {
       if (!rows.get(read).stream().startsWith(key)) {
         continue;
       }
-      JournalEntry entry = JournalEntry.read(rows.get(read));
+      JournalEntry entry = storage.entryOf(rows.get(read));
       replay.apply(entry);
       if (entry instanceof JournalEntry.OfInstance own) {
         count(own.event(), own.row().position());

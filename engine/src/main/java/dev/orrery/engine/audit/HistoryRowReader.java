@@ -10,14 +10,26 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Reads one deployment's rows in turn, and stops at one that is out of place or unreadable. */
 final class HistoryRowReader {
   private final String key;
   private final Map<String, Long> sequences = new LinkedHashMap<>();
+  private final Function<JournalRow, JournalEntry> decoder;
   private long position;
 
+  HistoryRowReader(HistorySource source, HistoryStart start) {
+    this(source.deploymentId(), start, source::entryOf);
+  }
+
   HistoryRowReader(String deploymentId, HistoryStart start) {
+    this(deploymentId, start, JournalEntry::read);
+  }
+
+  private HistoryRowReader(
+      String deploymentId, HistoryStart start, Function<JournalRow, JournalEntry> decoder) {
+    this.decoder = decoder;
     key = StreamNames.ofDeployment(deploymentId);
     if (start.archive().isPresent()) {
       sequences.put(key, start.version());
@@ -32,7 +44,7 @@ final class HistoryRowReader {
 
   /** Passes on the whole history. */
   static void readAll(HistorySource source, Consumer<JournalEntry> reader) {
-    HistoryRowReader rows = new HistoryRowReader(source.deploymentId(), source.start());
+    HistoryRowReader rows = new HistoryRowReader(source, source.start());
     source.rows(row -> reader.accept(rows.read(row)));
   }
 
@@ -78,7 +90,7 @@ final class HistoryRowReader {
     sequences.put(stream, expected);
     position = row.position();
     try {
-      return JournalEntry.read(row);
+      return decoder.apply(row);
     } catch (Refusal e) {
       throw HistoryFaultException.at(
           row, "cannot be read: " + Objects.requireNonNull(e.getCause()).getMessage());

@@ -4,6 +4,7 @@ import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Archive;
 import dev.orrery.engine.read.replay.HistoryStart;
+import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.JournalRow;
@@ -38,6 +39,10 @@ interface HistorySource extends Blobs {
 
   /** Passes on every row after the start, in journal order. */
   void rows(Consumer<JournalRow> reader);
+
+  default JournalEntry entryOf(JournalRow row) {
+    return JournalEntry.read(row);
+  }
 
   /** Whether the blueprint's files are kept here too. */
   boolean holdsFiles();

@@ -39,7 +39,7 @@ final class HistoryVerifier {
     this.source = source;
     this.checked = checked;
     this.contents = checked.contents();
-    this.rows = new HistoryRowReader(source.deploymentId(), start);
+    this.rows = new HistoryRowReader(source, start);
     this.seals = new SealCheck(contents, lastArchived);
     this.validator = new HistoryValidator(source.deploymentId(), contents, start.replay());
     this.awaited = expected.equals(lastArchived) ? Optional.empty() : expected;

@@ -5,6 +5,9 @@ import dev.orrery.api.audit.Archive;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.engine.read.replay.ArchivedMeanwhile;
 import dev.orrery.engine.read.replay.HistoryStart;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.read.replay.RememberingHistory;
+import dev.orrery.engine.store.content.RememberingBlobs;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
@@ -12,10 +15,11 @@ import dev.orrery.spi.storage.JournalRow;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A history in a store, where it may still grow. */
 record StoredHistorySource(History history, Blobs blobs, String deploymentId)
-    implements HistorySource {
+    implements HistorySource, RememberingBlobs {
   @Override
   public void rows(Consumer<JournalRow> reader) {
     String key = StreamNames.ofDeployment(deploymentId);
@@ -27,6 +31,16 @@ record StoredHistorySource(History history, Blobs blobs, String deploymentId)
         key,
         archive.map(Archive::sequence).orElse(0L),
         () -> history.readDeployment(key, start, reader));
+  }
+
+  @Override
+  public JournalEntry entryOf(JournalRow row) {
+    return RememberingHistory.entryIn(history, row);
+  }
+
+  @Override
+  public <T> T decoded(Digest digest, Class<T> type, Supplier<T> decode) {
+    return RememberingBlobs.decodedIn(blobs, digest, type, decode);
   }
 
   @Override

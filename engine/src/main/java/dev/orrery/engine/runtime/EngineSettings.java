@@ -43,6 +43,9 @@ public record EngineSettings(
     ImportSettings imports,
     NotificationSettings notifications) {
 
+  private static final Config DEFAULTS =
+      ConfigFactory.parseResources(EngineSettings.class.getClassLoader(), "orrery-defaults.conf");
+
   /** How seldom a request is sent again while nothing happens. */
   public Duration longestResendInterval() {
     return Collections.max(List.of(resendInterval, safetyInterval));
@@ -50,9 +53,7 @@ public record EngineSettings(
 
   /** The given settings, with the defaults for the rest. */
   public static Config withDefaults(Config given) {
-    Config defaults =
-        ConfigFactory.parseResources(EngineSettings.class.getClassLoader(), "orrery-defaults.conf");
-    return given.withFallback(defaults).resolve();
+    return given.withFallback(DEFAULTS).resolve();
   }
 
   /**

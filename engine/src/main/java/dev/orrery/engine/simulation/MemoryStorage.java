@@ -6,6 +6,9 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.read.replay.RememberingHistory;
+import dev.orrery.engine.store.content.DecodedContent;
+import dev.orrery.engine.store.content.RememberingBlobs;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.Catalog;
@@ -41,7 +44,8 @@ import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorSystem;
 
 /** A store in memory, for one thread, whose journal writes can be made to fail. */
-public final class MemoryStorage implements Storage, History, Blobs, Logs, Snapshots {
+public final class MemoryStorage
+    implements Storage, RememberingHistory, RememberingBlobs, Logs, Snapshots {
   /** What becomes of a journal write. */
   public enum WriteOutcome {
     STORED,
@@ -66,6 +70,11 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
   private final Map<String, HistoryStart> starts = new LinkedHashMap<>();
   private final Map<String, Long> archivedRows = new HashMap<>();
   private final Set<String> deploymentKeys = new LinkedHashSet<>();
+  private final Map<Long, JournalEntry> entriesByPosition = new HashMap<>();
+
+  /** Shared with the store's copies. */
+  private final DecodedContent decoded;
+
   private Function<Digest, Optional<FileContent>> elsewhere;
   private Supplier<WriteOutcome> outcomes = () -> WriteOutcome.STORED;
   private BooleanSupplier survives = () -> true;
@@ -79,12 +88,19 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
 
   /** A store that looks in {@code elsewhere} for content that it lacks. */
   public MemoryStorage(Function<Digest, Optional<FileContent>> elsewhere) {
+    this(elsewhere, new DecodedContent());
+  }
+
+  private MemoryStorage(Function<Digest, Optional<FileContent>> elsewhere, DecodedContent decoded) {
     this.elsewhere = elsewhere;
+    this.decoded = decoded;
   }
 
   /** A store with this one's journal and content, which goes its own way from here. */
   public MemoryStorage copy() {
-    MemoryStorage copy = new MemoryStorage(this::getFile);
+    MemoryStorage copy = new MemoryStorage(elsewhere, decoded);
+    copy.blobs.putAll(blobs);
+    copy.entriesByPosition.putAll(entriesByPosition);
     starts.values().forEach(copy::beginAt);
     rows.forEach(copy::restore);
     catalog.blueprints().forEach(copy.catalog::putBlueprint);
@@ -100,7 +116,8 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
    * as a write is stored.
    */
   public MemoryStorage fork() {
-    MemoryStorage fork = new MemoryStorage(elsewhere);
+    MemoryStorage fork = new MemoryStorage(elsewhere, decoded);
+    fork.entriesByPosition.putAll(entriesByPosition);
     fork.rows.addAll(rows);
     streams.forEach((stream, own) -> fork.streams.put(stream, new ArrayList<>(own)));
     fork.blobs.putAll(blobs);
@@ -155,9 +172,9 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
 
   /** Appends a row of another journal, and makes the lists follow. */
   public void restore(JournalRow row) {
-    append(row.stream(), row.type(), row.payload(), row.endsWrite());
+    JournalRow appended = append(row.stream(), row.type(), row.payload(), row.endsWrite());
     if (StreamNames.instanceOf(row.stream()).isEmpty()
-        && JournalEntry.read(row) instanceof JournalEntry.OfDeployment own) {
+        && entryOf(appended) instanceof JournalEntry.OfDeployment own) {
       DeploymentReplay replay =
           restored.computeIfAbsent(row.stream(), stream -> new DeploymentReplay());
       replay.apply(own);
@@ -239,7 +256,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
     }
   }
 
-  private void append(String stream, String type, String payload, boolean endsWrite) {
+  private JournalRow append(String stream, String type, String payload, boolean endsWrite) {
     List<JournalRow> own = streams.computeIfAbsent(stream, id -> new ArrayList<>());
     JournalRow row =
         new JournalRow(++position, stream, lastSequenceOf(stream) + 1, type, payload, endsWrite);
@@ -248,6 +265,21 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
     if (StreamNames.instanceOf(stream).isEmpty()) {
       deploymentKeys.add(stream);
     }
+    return row;
+  }
+
+  @Override
+  public JournalEntry entryOf(JournalRow row) {
+    // In a copy, another row may stand where one was purged.
+    return entriesByPosition.compute(
+        row.position(),
+        (position, known) ->
+            known != null && known.row().equals(row) ? known : JournalEntry.read(row));
+  }
+
+  @Override
+  public <T> T decoded(Digest digest, Class<T> type, Supplier<T> decode) {
+    return decoded.get(digest, type, decode);
   }
 
   @Override

@@ -70,7 +70,7 @@ public final class EventsAfterSnapshot {
       if (row.sequence() == snapshot.version()) {
         start = row.position();
         found =
-            JournalEntry.read(row).event() instanceof DeploymentEvent.Sealed seal
+            entryOf(row).event() instanceof DeploymentEvent.Sealed seal
                 && snapshot.deployment().head().seal().equals(Optional.of(seal.digest()));
       }
     }
@@ -96,7 +96,7 @@ public final class EventsAfterSnapshot {
                   key,
                   start,
                   row -> {
-                    JournalEntry entry = JournalEntry.read(row);
+                    JournalEntry entry = entryOf(row);
                     if (entry instanceof JournalEntry.OfInstance own) {
                       recall(own, replay);
                     }
@@ -131,7 +131,7 @@ public final class EventsAfterSnapshot {
           first.version(),
           row -> {
             if (row.sequence() < sequence) {
-              replay.apply(JournalEntry.read(row));
+              replay.apply(entryOf(row));
             }
           });
     }
@@ -155,11 +155,15 @@ public final class EventsAfterSnapshot {
                   snapshot.version(),
                   row -> {
                     if (row.sequence() <= version) {
-                      replay.apply(JournalEntry.read(row));
+                      replay.apply(entryOf(row));
                     }
                   }));
     }
     return replay.deployment();
+  }
+
+  private JournalEntry entryOf(JournalRow row) {
+    return RememberingHistory.entryIn(history, row);
   }
 
   private void guarded(Runnable reader) {

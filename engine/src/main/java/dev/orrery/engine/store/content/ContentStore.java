@@ -9,15 +9,12 @@ import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
-import dev.orrery.dsl.api.support.LruMap;
 import dev.orrery.engine.store.journal.StoredJson;
 import dev.orrery.engine.store.seal.ExecutionDigest;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.workflow.Schedule;
 import java.io.IOException;
-import java.lang.ref.SoftReference;
 import java.nio.file.FileSystemException;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -29,26 +26,11 @@ import java.util.function.Supplier;
 
 /** The large things that events name by digest. They never change, so recent ones stay decoded. */
 public final class ContentStore {
-  /** A topology and a schedule for each of a hundred executions that run at once. */
-  private static final int REMEMBERED = 256;
-
-  private record Key(Digest digest, Class<?> type) {}
-
   private final Blobs blobs;
-  private final Map<Key, SoftReference<Object>> recent;
+  private final DecodedContent recent = new DecodedContent();
 
   public ContentStore(Blobs blobs) {
-    this(blobs, Collections.synchronizedMap(new LruMap<>(REMEMBERED)));
-  }
-
-  private ContentStore(Blobs blobs, Map<Key, SoftReference<Object>> recent) {
     this.blobs = blobs;
-    this.recent = recent;
-  }
-
-  /** The content of a copy of these blobs. What either store decodes, the other remembers. */
-  public ContentStore ofCopy(Blobs copy) {
-    return new ContentStore(copy, recent);
   }
 
   public Digest put(Plan plan) {
@@ -78,7 +60,7 @@ public final class ContentStore {
 
   private Digest put(Object decoded, byte[] content) {
     Digest digest = blobs.put(content);
-    recent.put(new Key(digest, decoded.getClass()), new SoftReference<>(decoded));
+    recent.put(digest, decoded);
     return digest;
   }
 
@@ -168,25 +150,20 @@ public final class ContentStore {
         digest,
         executable,
         () ->
-            remembered(
+            recent.get(
                 digest,
                 FileContent.class,
                 () -> blobs.getFile(digest).orElseThrow(() -> damaged(digest))));
   }
 
   private <T> T get(Digest digest, Class<T> type, Function<byte[], T> decode) {
-    return remembered(digest, type, () -> decode.apply(content(digest)));
-  }
-
-  private <T> T remembered(Digest digest, Class<T> type, Supplier<T> read) {
-    Key key = new Key(digest, type);
-    Object remembered = Optional.ofNullable(recent.get(key)).map(SoftReference::get).orElse(null);
-    if (remembered != null) {
-      return type.cast(remembered);
-    }
-    T decoded = read.get();
-    recent.put(key, new SoftReference<>(decoded));
-    return decoded;
+    return recent.get(
+        digest,
+        type,
+        () -> {
+          byte[] content = content(digest);
+          return RememberingBlobs.decodedIn(blobs, digest, type, () -> decode.apply(content));
+        });
   }
 
   /** Stored bytes, checked against their digest. */

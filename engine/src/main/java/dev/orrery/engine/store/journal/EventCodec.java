@@ -3,16 +3,17 @@ package dev.orrery.engine.store.journal;
 import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.StoredEvent;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Turns the events of one sealed family into their stored form, and back. */
 public final class EventCodec<E> {
-  private final Map<String, Class<? extends E>> byName = new TreeMap<>();
+  private final Map<String, Class<? extends E>> byName = new HashMap<>();
+  private final Map<Class<?>, String> names = new HashMap<>();
 
   public EventCodec(Class<E> family) {
     register(family, family);
@@ -23,6 +24,7 @@ public final class EventCodec<E> {
       Arrays.stream(type.getPermittedSubclasses()).forEach(member -> register(member, family));
     } else {
       byName.put(nameOf(type), type.asSubclass(family));
+      names.put(type, nameOf(type));
     }
   }
 
@@ -32,11 +34,12 @@ public final class EventCodec<E> {
   }
 
   public Set<String> names() {
-    return Collections.unmodifiableSet(byName.keySet());
+    return new TreeSet<>(byName.keySet());
   }
 
   public StoredEvent encode(E event, List<Listing> listings) {
-    return new StoredEvent(nameOf(event.getClass()), StoredJson.text(event), listings);
+    String name = Objects.requireNonNull(names.get(event.getClass()));
+    return new StoredEvent(name, StoredJson.text(event), listings);
   }
 
   /**

@@ -6,7 +6,9 @@ import dev.orrery.spi.storage.StoredEvent;
 import java.time.Duration;
 import java.util.Optional;
 import org.apache.pekko.actor.typed.BackoffSupervisorStrategy;
+import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.SupervisorStrategy;
+import org.apache.pekko.actor.typed.TypedActorContext;
 import org.apache.pekko.persistence.typed.EventAdapter;
 import org.apache.pekko.persistence.typed.EventSeq;
 import org.apache.pekko.persistence.typed.PersistenceId;
@@ -45,6 +47,13 @@ public abstract class JournaledBehavior<C, E, S> extends EventSourcedBehavior<C,
   protected abstract StoredEvent encode(E event);
 
   protected abstract E decode(StoredEvent stored);
+
+  /** Pekko would send every event to the system's event stream too, where nobody waits for it. */
+  @Override
+  @SuppressWarnings("unchecked") // Java cannot see that the Scala trait extends the class.
+  public final Behavior<C> apply(TypedActorContext<C> context) {
+    return (Behavior<C>) createEventSourcedBehavior().withEventPublishing(false);
+  }
 
   @Override
   public final String journalPluginId() {

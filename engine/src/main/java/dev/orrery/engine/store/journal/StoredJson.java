@@ -12,19 +12,26 @@ import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.impl.FailingSerializer;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
 import java.util.Optional;
 
 /** The JSON in which the engine stores records. The mapper is ours alone, not the host's. */
 public final class StoredJson {
   private static final ObjectMapper MAPPER =
       new ObjectMapper(ValueJson.newFactory())
-          .registerModules(new Jdk8Module(), new JavaTimeModule(), PersistentMaps.module())
+          .registerModules(
+              new Jdk8Module(),
+              new JavaTimeModule(),
+              PersistentMaps.module(),
+              new SimpleModule("instants")
+                  .addDeserializer(Instant.class, new StoredInstantReader()))
           .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
 
           // Otherwise a record's isX() helper is stored as a field.

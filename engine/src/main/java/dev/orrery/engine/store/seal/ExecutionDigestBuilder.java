@@ -31,7 +31,7 @@ public final class ExecutionDigestBuilder {
     Open open = streams.computeIfAbsent(row.stream(), stream -> new Open(row.sequence()));
     open.last = row.sequence();
     open.content.update(bytes);
-    open.places.update(TextHash.netstring(Long.toString(++count)));
+    open.places.update(TextHash.netstrings(Long.toString(++count)));
   }
 
   /** The digest of the rows so far, after which it begins again. */

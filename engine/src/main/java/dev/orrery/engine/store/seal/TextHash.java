@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.Digest;
 import dev.orrery.spi.storage.JournalRow;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 
 /** SHA-256 over texts. Each goes in as a netstring, {@code LENGTH:UTF-8,}, so none can shift. */
@@ -13,7 +11,7 @@ public final class TextHash {
   private final MessageDigest sha = Digest.newHash();
 
   public TextHash add(String text) {
-    sha.update(netstring(text));
+    sha.update(netstrings(text));
     return this;
   }
 
@@ -33,22 +31,37 @@ public final class TextHash {
 
   /** All of a row but its position, whose value differs between stores. */
   static byte[] bytesOf(JournalRow row) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(row.payload().length() + 128);
-    bytes.writeBytes(netstring(row.stream()));
-    bytes.writeBytes(netstring(Long.toString(row.sequence())));
-    bytes.writeBytes(netstring(row.type()));
-    bytes.writeBytes(netstring(row.payload()));
-    bytes.writeBytes(netstring(Boolean.toString(row.endsWrite())));
-    return bytes.toByteArray();
+    return netstrings(
+        row.stream(),
+        Long.toString(row.sequence()),
+        row.type(),
+        row.payload(),
+        Boolean.toString(row.endsWrite()));
   }
 
-  static byte[] netstring(String text) {
-    byte[] content = text.getBytes(UTF_8);
-    byte[] length = (content.length + ":").getBytes(UTF_8);
-    return ByteBuffer.allocate(length.length + content.length + 1)
-        .put(length)
-        .put(content)
-        .put((byte) ',')
-        .array();
+  static byte[] netstrings(String... texts) {
+    byte[][] contents = new byte[texts.length][];
+    int size = 0;
+    for (int i = 0; i < texts.length; i++) {
+      contents[i] = texts[i].getBytes(UTF_8);
+      size += digitsOf(contents[i].length) + contents[i].length + 2;
+    }
+    byte[] all = new byte[size];
+    int at = 0;
+    for (byte[] content : contents) {
+      int colon = at + digitsOf(content.length);
+      for (int digit = colon - 1, rest = content.length; digit >= at; digit--, rest /= 10) {
+        all[digit] = (byte) ('0' + rest % 10);
+      }
+      all[colon] = ':';
+      System.arraycopy(content, 0, all, colon + 1, content.length);
+      at = colon + 1 + content.length;
+      all[at++] = ',';
+    }
+    return all;
+  }
+
+  private static int digitsOf(int number) {
+    return number < 10 ? 1 : 1 + digitsOf(number / 10);
   }
 }
