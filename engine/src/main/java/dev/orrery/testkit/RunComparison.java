@@ -1,6 +1,7 @@
 package dev.orrery.testkit;
 
 import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
@@ -32,10 +33,16 @@ final class RunComparison {
     byName(actual)
         .forEach((name, it) -> expectedIds.put(it.id(), idsByName.getOrDefault(name, it.id())));
     expectedIds.entrySet().removeIf(ids -> ids.getKey().equals(ids.getValue()));
-    compare(
-        "the execution",
-        Value.of(expected.execution().status().label()),
-        Value.of(actual.execution().status().label()));
+    ExecutionInfo wanted = expected.execution();
+    ExecutionInfo got = actual.execution();
+    if (wanted.status() != got.status()) {
+      found.add(
+          "the execution is %s, not %s%s"
+              .formatted(
+                  got.status().label(),
+                  wanted.status().label(),
+                  got.error().map(why -> ": " + why).orElse("")));
+    }
   }
 
   static List<String> inOutputs(SimulatedRun expected, SimulatedRun actual) {

@@ -174,6 +174,10 @@ class FindingsTest {
     Findings findings = SHOP.on("database", "create", broken).sweep("install");
 
     assertThat(findings.deviations().get(0).problems())
-        .contains("the execution is failed, not terminated");
+        .anySatisfy(
+            problem ->
+                assertThat(problem)
+                    .startsWith("the execution is failed, not terminated: ")
+                    .contains("it exists already"));
   }
 }
