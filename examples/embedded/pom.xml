@@ -12,10 +12,10 @@
   </properties>
 
   <dependencies>
-    <!-- The engine comes with this. Add orrery-plugins for scripts and proxies. -->
+    <!-- The engine comes with this, or without HTTP with orrery-persistence. Add orrery-plugins for scripts and proxies. -->
     <dependency>
       <groupId>dev.orrery</groupId>
-      <artifactId>orrery-persistence</artifactId>
+      <artifactId>orrery-server</artifactId>
       <version>${orrery.version}</version>
     </dependency>
     <dependency>

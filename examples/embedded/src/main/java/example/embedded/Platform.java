@@ -1,5 +1,6 @@
 package example.embedded;
 
+import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
@@ -21,9 +22,14 @@ public final class Platform implements AutoCloseable {
     orrery =
         Orrery.builder()
             .storage(Storages.inFolder(data))
+            .config(ConfigFactory.parseString("orrery.imports.allowed-urls = []"))
             .plugin(new Queues())
             .workflow(new DrainInTurn())
             .build();
+  }
+
+  Orrery engine() {
+    return orrery;
   }
 
   /** Gives a customer its queues, and says where they are. Asking twice installs once. */
