@@ -208,14 +208,7 @@ public final class SimulatedRun {
    * was stored, a state differed from its replay, or the history does not verify.
    */
   public List<String> violations() {
-    return checkers.all().stream().flatMap(this::violationsOf).toList();
-  }
-
-  private Stream<String> violationsOf(InvariantChecker one) {
-    Audit history = JournalAudit.of(storage.history(), storage.blobs(), one.replay().info().id());
-    return Stream.concat(
-        one.violations().stream(),
-        history.verify(Optional.empty()).fault().stream().map(Object::toString));
+    return checkers.violations();
   }
 
   /** The reads, by operations that ran, of nodes that nothing orders before the reader. */

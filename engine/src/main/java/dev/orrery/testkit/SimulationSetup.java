@@ -92,10 +92,14 @@ final class SimulationSetup {
   /** If present, these take the place of the declared faults and the random ones. */
   Optional<List<InjectedFault>> onlyFaults = Optional.empty();
 
+  /** What {@link #config} says, once a run has read it. The copies for further runs keep it. */
+  private Optional<EngineSettings> givenSettings = Optional.empty();
+
   SimulationSetup(DeploymentSource origin) {
     this.origin = origin;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Equal settings from two files may mean two paths.
   SimulationSetup with(Consumer<SimulationSetup> change) {
     SimulationSetup copy = new SimulationSetup(origin);
     copy.rules.addAll(rules);
@@ -129,6 +133,7 @@ final class SimulationSetup {
     copy.worlds = worlds;
     copy.onlyFaults = onlyFaults;
     change.accept(copy);
+    copy.givenSettings = copy.config == config ? givenSettings : Optional.empty();
     return copy;
   }
 
@@ -193,7 +198,8 @@ final class SimulationSetup {
   }
 
   EngineSettings settings() {
-    EngineSettings given = EngineSettings.of(config);
+    EngineSettings given = givenSettings.orElseGet(() -> EngineSettings.of(config));
+    givenSettings = Optional.of(given);
     Duration longestWait =
         Stream.concat(
                 Stream.of(usualDuration, given.retries().interval()),
