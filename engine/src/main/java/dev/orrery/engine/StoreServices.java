@@ -204,7 +204,7 @@ final class StoreServices {
             functions,
             vault,
             secretMarks,
-            ids,
+            ids::next,
             installed,
             environments,
             settings.imports(),

@@ -33,6 +33,7 @@ final class EngineRun implements AutoCloseable {
 
   private final SimulationSetup setup;
   private final RunState state;
+  private final ScriptWorkflows scripts;
   private final EventLoop loop;
   private final SimulatedEngine engine;
   private final CompletableFuture<Boolean> cancelDue = new CompletableFuture<>();
@@ -42,7 +43,8 @@ final class EngineRun implements AutoCloseable {
   /** What the user's code threw inside an actor, where it would pass for a failed write. */
   private Optional<RuntimeException> thrown = Optional.empty();
 
-  EngineRun(VirtualSystem system, RunState state, SimulationSetup setup) {
+  EngineRun(VirtualSystem system, RunState state, SimulationSetup setup, ScriptWorkflows scripts) {
+    this.scripts = scripts;
     this.setup = setup;
     this.state = state;
     loop = system.begin(state.seedAfter(setup.seed), state.now);
@@ -52,9 +54,11 @@ final class EngineRun implements AutoCloseable {
             loop,
             state.storage,
             setup.settings(),
-            new WorkflowRegistry(setup.workflows, new PluginRegistry(setup.workflowPlugins())),
+            new WorkflowRegistry(setup.workflows, new PluginRegistry(setup.workflowPlugins()))
+                .orElse(scripts.on(loop, state.seedAfter(setup.seed))),
             new ScriptedOperations(setup, state, loop, this::performed),
             state.checkers);
+    engine.configureRestApi(setup.config);
     engine.takeExecutionIdsFrom(state::nextExecutionId);
   }
 
@@ -81,6 +85,7 @@ final class EngineRun implements AutoCloseable {
               why -> warnings.add("the " + earlier.workflow() + " before it failed: " + why));
       operator.settle();
     }
+    scripts.requireNoneGivenUp();
     return warnings;
   }
 
@@ -105,6 +110,7 @@ final class EngineRun implements AutoCloseable {
         throw thrown.orElse(e);
       }
     }
+    scripts.requireNoneGivenUp();
     return afterCrash;
   }
 

@@ -1,7 +1,9 @@
 package dev.orrery.testkit;
 
+import dev.orrery.engine.plugin.InstalledPlugins;
 import dev.orrery.engine.simulation.MemoryStorage;
 import dev.orrery.engine.simulation.VirtualSystem;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.testkit.SimulationSetup.WorkflowRun;
 import java.util.List;
 import java.util.Map;
@@ -10,12 +12,14 @@ import java.util.Optional;
 /** Where every run of one simulation begins: the deployment, after the earlier workflows. */
 record RunOrigin(
     VirtualSystem system,
+    ScriptWorkflows scripts,
     WorkflowRun call,
     MemoryStorage storage,
     Worlds worlds,
     List<String> warnings) {
 
-  static RunOrigin prepare(VirtualSystem system, SimulationSetup setup, WorkflowRun call) {
+  static RunOrigin prepare(
+      VirtualSystem system, ScriptWorkflows scripts, SimulationSetup setup, WorkflowRun call) {
     SimulationSetup faultless =
         setup.with(
             changed -> {
@@ -24,9 +28,11 @@ record RunOrigin(
             });
     MemoryStorage storage = setup.origin.history();
     setup.copies.forEach(audit -> DeploymentSource.Copy.restore(audit, storage));
+    setup.installed.forEach(
+        new InstalledPlugins(storage.documents(), new ContentStore(storage.blobs()))::copy);
     RunState state = new RunState(storage, setup.worlds.copy(), faultless.withOnly(List.of()));
     List<String> warnings;
-    try (EngineRun run = new EngineRun(system, state, faultless)) {
+    try (EngineRun run = new EngineRun(system, state, faultless, scripts)) {
       warnings = run.prepare(call);
     }
     if (state.failure.isPresent()) {
@@ -35,7 +41,7 @@ record RunOrigin(
           "'%s' failed in an earlier workflow: %s".formatted(failure.check(), failure.problem()),
           failure.cause().orElse(null));
     }
-    return new RunOrigin(system, call, storage, state.worlds, warnings);
+    return new RunOrigin(system, scripts, call, storage, state.worlds, warnings);
   }
 
   /** A run, after which every rule and crash must have named something. */
@@ -60,7 +66,7 @@ record RunOrigin(
   SimulatedRun finish(RunState from, SimulationSetup setup, EngineRun.CrashPoints listener) {
     RunState state = from;
     while (true) {
-      try (EngineRun run = new EngineRun(system, state, setup)) {
+      try (EngineRun run = new EngineRun(system, state, setup, scripts)) {
         Optional<RunState> afterCrash = run.carryOn(call, listener);
         if (afterCrash.isEmpty()) {
           return new SimulatedRun(

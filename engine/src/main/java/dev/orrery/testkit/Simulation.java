@@ -9,6 +9,7 @@ import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Extensions;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.PluginInfo;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
@@ -33,8 +34,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * A workflow run on the real actors, with virtual time and with scripts in place of plugins.
- * Nothing outside the JVM is touched, and one seed always gives one history.
+ * A workflow run on the real actors, with virtual time and with scripts in place of plugins. One
+ * seed always gives one history. Nothing outside the JVM is touched, except that a Python
+ * workflow's script really runs.
  *
  * <pre>{@code
  * SimulatedRun run = Simulation.of(Path.of("shop/blueprint.yaml"))
@@ -61,7 +63,7 @@ public final class Simulation {
     return of(bundleOf(blueprint));
   }
 
-  private static Bundle bundleOf(Path blueprint) {
+  static Bundle bundleOf(Path blueprint) {
     try (BlueprintSource source = Bundles.open(blueprint, Optional.empty())) {
       if (!Files.isSameFile(source.mainFile(), blueprint)) {
         throw Refusal.invalid(blueprint + " is not a blueprint's main file");
@@ -266,6 +268,16 @@ public final class Simulation {
         });
   }
 
+  /** The Python plugins of a rehearsed deployment's store, whose workflows it can then run. */
+  public Simulation installed(List<PluginInfo> plugins) {
+    return with(copy -> copy.installed = List.copyOf(plugins));
+  }
+
+  /** Refuses a workflow that is a script, as a dry run does. Otherwise the script really runs. */
+  public Simulation withoutScripts() {
+    return with(copy -> copy.runsScripts = false);
+  }
+
   /** Runs a workflow beforehand, with the same scripts but with no crash or random fault. */
   public Simulation after(String workflow, Arguments parameters) {
     return with(copy -> copy.prelude.add(new WorkflowRun(workflow, parameters)));
@@ -407,11 +419,14 @@ public final class Simulation {
 
   private <T> T started(WorkflowRun call, BiFunction<RunOrigin, Consumer<SimulatedRun>, T> work) {
     if (setup.simulator.isPresent()) {
-      return setup
-          .simulator
-          .get()
-          .inTurn(
-              (system, toRepeat) -> work.apply(RunOrigin.prepare(system, setup, call), toRepeat));
+      try (var scripts = new ScriptWorkflows(setup.config, setup.runsScripts, setup.installed)) {
+        return setup
+            .simulator
+            .get()
+            .inTurn(
+                (system, toRepeat) ->
+                    work.apply(RunOrigin.prepare(system, scripts, setup, call), toRepeat));
+      }
     }
     try (Simulator own = new Simulator()) {
       return using(own).started(call, work);

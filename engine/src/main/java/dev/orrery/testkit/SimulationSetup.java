@@ -5,6 +5,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.OperationRef;
+import dev.orrery.api.PluginInfo;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.dsl.api.bundle.Bundle;
@@ -77,6 +78,9 @@ final class SimulationSetup {
   Duration usualDuration = Duration.ofSeconds(1);
   Optional<Simulator> simulator = Optional.empty();
   Optional<Cancel> cancel = Optional.empty();
+  List<PluginInfo> installed = List.of();
+  boolean runsScripts = true;
+
   boolean forced;
   boolean customParameters;
   boolean resuming;
@@ -122,6 +126,9 @@ final class SimulationSetup {
     copy.usualDuration = usualDuration;
     copy.simulator = simulator;
     copy.cancel = cancel;
+    copy.installed = installed;
+    copy.runsScripts = runsScripts;
+
     copy.forced = forced;
     copy.customParameters = customParameters;
     copy.resuming = resuming;

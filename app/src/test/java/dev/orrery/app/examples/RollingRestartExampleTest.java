@@ -87,8 +87,8 @@ class RollingRestartExampleTest {
   }
 
   @Test
-  void theSimulatorRunsNoScriptAndSaysSo() {
+  void theSimulatorRunsTheWorkflowWithScriptedOperations() {
     assertThat(cli.run("simulate", EXAMPLE, "--workflow", "rolling_restart").exited(1).err())
-        .contains("'rolling_restart'", "execute_workflow", "cannot run here");
+        .contains("is not healthy");
   }
 }

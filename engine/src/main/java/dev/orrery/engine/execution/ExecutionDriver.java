@@ -6,6 +6,7 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DriverCommand;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.read.activity.ActivityWatchers;
+import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -87,6 +88,9 @@ final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         .onMessage(SegmentDispatcher.Phase.class, doing(phase -> askIf(segments.begin(phase))))
         .onMessage(SegmentDispatcher.Timer.class, doing(segments::timerFired))
         .onMessage(NextPhaseRequester.Planned.class, doing(nextPhase::answered))
+        .onMessage(NextPhaseRequester.Asleep.class, doing(this::sleep))
+        .onMessage(
+            NextPhaseRequester.Awake.class, doing(awake -> askIf(nextPhase.isOpen(awake.call()))))
         .onMessage(InstanceActors.Stopped.class, doing(this::instanceStopped))
         .onMessage(Failed.class, failed -> failed.pause(state, watchers))
         .onSignal(PostStop.class, doing(stop -> release()))
@@ -132,6 +136,17 @@ final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private void askWorkflow() {
     expect(getContext(), nextPhase.ask(state));
+  }
+
+  private void sleep(NextPhaseRequester.Asleep asleep) {
+    if (nextPhase.isOpen(asleep.call())) {
+      nextPhase.fellAsleep();
+      Duration pause = execution().cancellation().isPresent() ? Duration.ZERO : asleep.duration();
+      var unused =
+          getContext()
+              .scheduleOnce(
+                  pause, getContext().getSelf(), new NextPhaseRequester.Awake(asleep.call()));
+    }
   }
 
   private void instanceStopped(InstanceActors.Stopped stopped) {

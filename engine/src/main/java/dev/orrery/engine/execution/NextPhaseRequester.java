@@ -10,6 +10,7 @@ import dev.orrery.engine.deployment.ExecutionResult;
 import dev.orrery.engine.deployment.ExecutionSpec;
 import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.instance.state.InstanceStates;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +25,10 @@ import org.apache.pekko.actor.typed.ActorRef;
 final class NextPhaseRequester {
   record Planned(WorkflowCall call, DeploymentChange change) implements DriverCommand {}
 
+  record Asleep(WorkflowCall call, Duration duration) implements DriverCommand {}
+
+  record Awake(WorkflowCall call) implements DriverCommand {}
+
   private final ActorRef<DeploymentCommand> deployment;
   private final InstanceStates states;
   private final PhasePlanner planner;
@@ -31,6 +36,7 @@ final class NextPhaseRequester {
   private final Executor planning;
   private Optional<WorkflowCall> openCall = Optional.empty();
   private Optional<ExecutionResult> result = Optional.empty();
+  private boolean asleep;
 
   NextPhaseRequester(
       ActorRef<DeploymentCommand> deployment,
@@ -46,21 +52,35 @@ final class NextPhaseRequester {
   }
 
   /** The answer to any earlier question no longer counts. */
-  CompletionStage<Planned> ask(Deployment state) {
+  CompletionStage<DriverCommand> ask(Deployment state) {
     Execution execution = state.latest().orElseThrow();
     WorkflowCall call = new WorkflowCall();
     openCall = Optional.of(call);
+    asleep = false;
     // Once the workflow has said how it ends, only a cancel can change that.
     Optional<ExecutionResult> known = result.filter(any -> execution.cancellation().isEmpty());
     return childrenDone(state.id(), execution)
         .thenApplyAsync(
-            failure ->
-                new Planned(
+            failure -> {
+              try {
+                return new Planned(
                     call,
                     known.isPresent()
                         ? planner.end(state, states, known.get())
-                        : planner.next(state, states, call, failure)),
+                        : planner.next(state, states, call, failure));
+              } catch (WorkflowSleep sleep) {
+                return new Asleep(call, sleep.duration());
+              }
+            },
             planning);
+  }
+
+  boolean isOpen(WorkflowCall call) {
+    return openCall.equals(Optional.of(call));
+  }
+
+  void fellAsleep() {
+    asleep = true;
   }
 
   /**
@@ -79,7 +99,7 @@ final class NextPhaseRequester {
   }
 
   void answered(Planned answer) {
-    if (openCall.equals(Optional.of(answer.call()))) {
+    if (isOpen(answer.call())) {
       openCall = Optional.empty();
       if (answer.change() instanceof DeploymentChange.End end) {
         result = Optional.of(end.result());
@@ -95,7 +115,7 @@ final class NextPhaseRequester {
   boolean cancel(ExecutionSpec spec, Cancellation how) {
     var unused = children.cancel(spec, how);
     openCall.ifPresent(WorkflowCall::interrupt);
-    return openCall.isPresent() && how != Cancellation.CANCEL;
+    return openCall.isPresent() && (asleep || how != Cancellation.CANCEL);
   }
 
   void close(ExecutionSpec spec) {

@@ -29,7 +29,6 @@ import dev.orrery.engine.read.functions.BlueprintLabels;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.revision.SecretMarks;
 import dev.orrery.engine.store.content.ContentStore;
-import dev.orrery.engine.store.content.InstanceIdGenerator;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.store.vault.SensitiveValueTracker;
 import dev.orrery.engine.store.vault.Vault;
@@ -51,6 +50,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Makes the view of a deployment that a workflow is given. */
 public record WorkflowContextFactory(
@@ -60,7 +60,7 @@ public record WorkflowContextFactory(
     FunctionEnvironment functions,
     Vault vault,
     SecretMarks secretMarks,
-    InstanceIdGenerator ids,
+    UnaryOperator<String> ids,
     InstalledPlugins installed,
     CommandEnvironments environments,
     ImportSettings imports,
@@ -69,6 +69,12 @@ public record WorkflowContextFactory(
     LogBuffer logBuffer) {
   Context of(Execution execution, Deployment state, InstanceStates states) {
     return new Context(execution, state, states);
+  }
+
+  /** The same for a replay test, which asks the workflow itself. */
+  public BuiltInWorkflowContext viewOf(
+      Execution execution, Deployment state, InstanceStates states) {
+    return of(execution, state, states);
   }
 
   final class Context implements BuiltInWorkflowContext {
@@ -260,7 +266,7 @@ public record WorkflowContextFactory(
 
     @Override
     public String newInstanceId(String name) {
-      return ids.next(name);
+      return ids.apply(name);
     }
 
     @Override

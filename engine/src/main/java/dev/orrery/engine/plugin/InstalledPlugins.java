@@ -190,12 +190,26 @@ public final class InstalledPlugins {
     if (pinned.isPresent()) {
       return pinned;
     }
-    boolean unnamed = declared.packageName().isEmpty();
-    return installed.all().stream()
-        .filter(each -> each.name().equals(name) || (unnamed && each.declares().contains(own)))
-        .filter(each -> PluginVersions.allows(declared.version(), each.version()))
+    return fitting(installed.all(), plan, plugin).stream()
         .max(Comparator.comparing(PluginInfo::version, PluginVersions.ORDER))
         .map(newest -> new Pin(deploymentId, asked, newest));
+  }
+
+  /** Those of these that a declared plugin may mean. */
+  public static List<PluginInfo> fitting(List<PluginInfo> candidates, Plan plan, String plugin) {
+    DeclaredPlugin declared = DeclaredPlugin.in(plan, plugin);
+    String own = ownName(plugin);
+    String name = PluginVersions.canonical(declared.packageName().orElse(own));
+    boolean unnamed = declared.packageName().isEmpty();
+    return candidates.stream()
+        .filter(each -> each.name().equals(name) || (unnamed && each.declares().contains(own)))
+        .filter(each -> PluginVersions.allows(declared.version(), each.version()))
+        .toList();
+  }
+
+  /** Lists a plugin of another store, whose files this one can read. */
+  public void copy(PluginInfo plugin) {
+    installed.add(plugin);
   }
 
   /** A plugin's own name. A namespaced import prefixes the plugins that it declares. */

@@ -1,9 +1,10 @@
 package dev.orrery.engine.simulation;
 
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Orrery;
-import dev.orrery.api.Refusal;
 import dev.orrery.engine.Engine;
 import dev.orrery.engine.EngineRuntime;
 import dev.orrery.engine.execution.HeapBudget;
@@ -50,6 +51,7 @@ public final class SimulatedEngine implements AutoCloseable {
   private Supplier<MemoryStorage.WriteOutcome> writeOutcomes =
       () -> MemoryStorage.WriteOutcome.STORED;
   private Supplier<String> executionIds;
+  private Config restSettings = ConfigFactory.empty();
   private int writes;
 
   private int crashes;
@@ -83,9 +85,9 @@ public final class SimulatedEngine implements AutoCloseable {
         new EngineRuntime(
             settings,
             workflows,
-            (facade, documents) -> {
-              throw Refusal.unsupported("a simulation has no REST API");
-            },
+            (facade, documents) ->
+                new SimulatedRestApi(
+                    facade, documents, EngineSettings.withDefaults(restSettings), loop, () -> down),
             new VirtualRunner(loop, stub, () -> down),
             actors,
             new Placement.SingleNode(actors, autonomous),
@@ -160,6 +162,10 @@ public final class SimulatedEngine implements AutoCloseable {
 
   public void decideWritesBy(Supplier<MemoryStorage.WriteOutcome> outcomes) {
     writeOutcomes = outcomes;
+  }
+
+  public void configureRestApi(Config given) {
+    restSettings = given;
   }
 
   public void takeExecutionIdsFrom(Supplier<String> ids) {

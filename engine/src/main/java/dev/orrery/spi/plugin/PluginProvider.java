@@ -2,7 +2,9 @@ package dev.orrery.spi.plugin;
 
 import com.typesafe.config.Config;
 import dev.orrery.api.Refusal;
+import dev.orrery.spi.workflow.WorkflowScripts;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 
 /**
@@ -17,4 +19,11 @@ public interface PluginProvider {
    * @throws Refusal if one of them is wrong
    */
   List<Plugin> plugins(Config settings);
+
+  /**
+   * What runs its plugins' workflows in a simulation, if they are scripts. The caller closes it.
+   */
+  default Optional<WorkflowScripts> workflowScripts(Config settings) {
+    return Optional.empty();
+  }
 }

@@ -2,9 +2,7 @@ package dev.orrery.plugins.python;
 
 import com.typesafe.config.Config;
 import dev.orrery.api.LogLevel;
-import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.bundle.PluginArchive;
-import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.machine.AgentConfig;
 import dev.orrery.plugins.machine.AttemptProcesses;
@@ -19,22 +17,17 @@ import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.PackageIdentity;
 import dev.orrery.spi.plugin.Plugin;
-import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.workflow.Workflow;
-import dev.orrery.spi.workflow.WorkflowContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /** Runs the functions of people's Python plugins, each call in a process of its own. */
 public final class PythonPlugins implements Plugin {
   private static final String OWNER = "the plugin";
-  private static final Pattern FUNCTION = Pattern.compile("\\w+(\\.\\w+)+");
 
   private final Machines machines;
   private final VirtualEnvironments environments;
@@ -49,7 +42,10 @@ public final class PythonPlugins implements Plugin {
     this.workflow =
         new PythonWorkflow(
             name(),
-            new WorkflowJob(machines.launchers(), new WorkflowCommand()),
+            new WorkflowJob(
+                machines.launchers(),
+                new PluginWorkflowCommand(environments),
+                WorkflowStarters.fresh()),
             machines.resources());
   }
 
@@ -85,7 +81,7 @@ public final class PythonPlugins implements Plugin {
 
   @Override
   public Optional<String> refusal(String task) {
-    return FUNCTION.matcher(task).matches()
+    return PluginWorkflowCommand.runs(task)
         ? Optional.empty()
         : Optional.of(
             "a Python plugin's task is written MODULE.FUNCTION, not '%s'".formatted(task));
@@ -128,41 +124,5 @@ public final class PythonPlugins implements Plugin {
   @Override
   public Optional<Workflow> workflow(String task) {
     return Optional.<Workflow>of(workflow).filter(any -> refusal(task).isEmpty());
-  }
-
-  private final class WorkflowCommand implements WorkflowJob.Command {
-    @Override
-    public void check(WorkflowContext context) {
-      var unused = codeFor(context);
-    }
-
-    @Override
-    public List<String> of(WorkflowContext context, Workspace workspace)
-        throws IOException, InterruptedException {
-      WorkflowDefinition mapping = mappingIn(context);
-      Value.Dict declaration =
-          context.layout().plan().plugins().getOrDefault(mapping.plugin(), Value.Dict.EMPTY);
-      Consumer<String> warnings = warning -> context.log(LogLevel.WARNING, warning);
-      String interpreter =
-          environments.of(codeFor(context), declaration, workspace, warnings).interpreter();
-      return PythonRuntime.command(
-          workspace, interpreter, "run_workflow.py", "--function", mapping.task());
-    }
-
-    private WorkflowDefinition mappingIn(WorkflowContext context) {
-      return Objects.requireNonNull(
-          context.planOf(context.blueprint()).workflows().get(context.workflowId()));
-    }
-
-    private PluginCode codeFor(WorkflowContext context) {
-      WorkflowDefinition mapping = mappingIn(context);
-      return context
-          .codeOf(mapping.plugin())
-          .orElseThrow(
-              () ->
-                  Refusal.unsupported(
-                      "the workflow '%s' is mapped to %s.%s, and that plugin is not installed"
-                          .formatted(context.workflowId(), mapping.plugin(), mapping.task())));
-    }
   }
 }

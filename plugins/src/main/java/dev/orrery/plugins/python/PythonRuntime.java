@@ -89,6 +89,11 @@ public final class PythonRuntime {
           "run_fabric.py",
           "run_fork_server.py",
           "run_hook.py",
+          "run_simulated_workflows.py",
+          "simulation/__init__.py",
+          "simulation/chance.py",
+          "simulation/clock.py",
+          "simulation/process.py",
           "run_workflow.py");
 
   private static final List<String> FOR_BUILDING =

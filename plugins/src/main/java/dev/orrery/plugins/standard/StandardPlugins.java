@@ -17,6 +17,7 @@ import dev.orrery.plugins.tosca.ImplementationPlugin;
 import dev.orrery.spi.plugin.OwnCredentials;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.plugin.PluginProvider;
+import dev.orrery.spi.workflow.WorkflowScripts;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,19 +38,14 @@ public final class StandardPlugins implements PluginProvider {
 
   @Override
   public List<Plugin> plugins(Config given) {
-    return plugins(given, Path.of(System.getProperty("java.io.tmpdir")));
+    return plugins(given, usualTemporary());
   }
 
   /** The same, with another folder for this machine's workspaces. */
   public static List<Plugin> plugins(Config given, Path temporary) {
-    Config settings =
-        given.withFallback(
-            ConfigFactory.parseResources(
-                StandardPlugins.class.getClassLoader(), "orrery-plugins.conf"));
+    Config settings = withDefaults(given);
     try {
-      LauncherPool launchers =
-          new LauncherPool(
-              temporary, settings.getString("orrery.python.program"), new OwnCredentials(settings));
+      LauncherPool launchers = launchersIn(temporary, settings);
       Machines machines = new Machines(launchers, new RemoteHosts(settings), new ResourceReader());
       VirtualEnvironments environments = new VirtualEnvironments(settings);
       List<Plugin> all = new ArrayList<>();
@@ -63,7 +59,36 @@ public final class StandardPlugins implements PluginProvider {
       AGENT_INSTALLERS.forEach(name -> all.add(new IdlePlugin(name, Optional.empty())));
       return all;
     } catch (ConfigException e) {
-      throw new Refusal(Refusal.Reason.INVALID, "a setting is wrong: " + e.getMessage(), e);
+      throw wrong(e);
     }
+  }
+
+  @Override
+  public Optional<WorkflowScripts> workflowScripts(Config given) {
+    Config settings = withDefaults(given);
+    try {
+      return Optional.of(new PythonScripts(launchersIn(usualTemporary(), settings), settings));
+    } catch (ConfigException e) {
+      throw wrong(e);
+    }
+  }
+
+  private static Path usualTemporary() {
+    return Path.of(System.getProperty("java.io.tmpdir"));
+  }
+
+  private static Config withDefaults(Config given) {
+    return given.withFallback(
+        ConfigFactory.parseResources(
+            StandardPlugins.class.getClassLoader(), "orrery-plugins.conf"));
+  }
+
+  private static LauncherPool launchersIn(Path temporary, Config settings) {
+    return new LauncherPool(
+        temporary, settings.getString("orrery.python.program"), new OwnCredentials(settings));
+  }
+
+  private static Refusal wrong(ConfigException e) {
+    return new Refusal(Refusal.Reason.INVALID, "a setting is wrong: " + e.getMessage(), e);
   }
 }

@@ -5,9 +5,12 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.plugins.ctx.CtxArguments;
 import dev.orrery.plugins.text.Utf8;
+import dev.orrery.spi.workflow.Departure;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * A wait as the journal keeps it: enough to tell it from any other, and mostly to say how.
@@ -57,13 +60,25 @@ record JournaledWait(String digest, int count, List<String> lines) {
   }
 
   String differenceFrom(JournaledWait now) {
-    for (int i = 0; i < LINES_KEPT; i++) {
-      if (!line(i).equals(now.line(i))) {
-        return "then it asked for %s; now for %s".formatted(line(i), now.line(i));
-      }
-    }
-    return "then it asked for %d things, now for %d, and they differ after the first %d"
-        .formatted(count, now.count, LINES_KEPT);
+    OptionalInt at = firstDifference(now);
+    return at.isPresent()
+        ? "then it asked for %s; now for %s".formatted(line(at.getAsInt()), now.line(at.getAsInt()))
+        : "then it asked for %d things, now for %d, and they differ after the first %d"
+            .formatted(count, now.count, LINES_KEPT);
+  }
+
+  Departure departureTo(JournaledWait now, int phase) {
+    OptionalInt at = firstDifference(now);
+    return at.isPresent()
+        ? new Departure(phase, line(at.getAsInt()), now.line(at.getAsInt()))
+        : new Departure(
+            phase,
+            count + " tasks",
+            "%d tasks, which differ after the first %d".formatted(now.count, LINES_KEPT));
+  }
+
+  private OptionalInt firstDifference(JournaledWait now) {
+    return IntStream.range(0, LINES_KEPT).filter(i -> !line(i).equals(now.line(i))).findFirst();
   }
 
   private String line(int index) {

@@ -1,6 +1,7 @@
 package dev.orrery.plugins.workflow;
 
 import dev.orrery.api.LogLevel;
+import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
@@ -12,6 +13,7 @@ import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,6 +21,13 @@ import java.util.concurrent.atomic.AtomicLong;
 /** A running script, seen as a series of calls. It stands still from each until its answer. */
 final class ScriptProcess implements JobListener {
   private static final int MOST_LINES_PER_PHASE = 10_000;
+
+  /**
+   * A simulated process ends at this reply, which spares its launcher. See simulation/process.py.
+   */
+  private static final CtxReply LET_GO = new CtxReply.Fail("the simulation has let go");
+
+  private static final long MILLIS_TO_GO = 500;
 
   /** What the process does next. */
   sealed interface Event {}
@@ -29,8 +38,12 @@ final class ScriptProcess implements JobListener {
     }
   }
 
-  /** The process is gone, with this error unless the script has said how it ended. */
-  record Exited(String error) implements Event {}
+  /**
+   * The process is gone, with this error unless the script has said how it ended.
+   *
+   * @param byMachine whether this machine could not run it, whatever the script is
+   */
+  record Exited(String error, boolean byMachine) implements Event {}
 
   private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
   private final BlockingQueue<CtxReply> replies = new LinkedBlockingQueue<>();
@@ -38,24 +51,47 @@ final class ScriptProcess implements JobListener {
   private final WorkflowContext context;
   private final SecretGuard guard;
   private final Thread thread;
+  private final boolean simulated;
+  private final CountDownLatch started = new CountDownLatch(1);
   private volatile boolean closed;
 
-  ScriptProcess(WorkflowContext context, WorkflowJob job, SecretGuard guard) {
+  ScriptProcess(WorkflowContext context, WorkflowJob job, SecretGuard guard, boolean simulated) {
+    this.simulated = simulated;
     this.guard = guard;
     this.context = context;
-    thread = new Thread(() -> events.add(new Exited(run(job))), "orrery-workflow");
+    thread = new Thread(() -> events.add(run(job)), "orrery-workflow");
     thread.setDaemon(true);
     thread.start();
   }
 
-  private String run(WorkflowJob job) {
+  private Exited run(WorkflowJob job) {
     try {
-      return job.run(context, this);
+      return job.run(context, this, this::warn);
     } catch (InterruptedException e) {
-      return "the script was stopped";
+      return new Exited("the script was stopped", false);
     } catch (RuntimeException e) {
-      return "the script cannot run: " + e;
+      return new Exited(
+          "the script cannot run: " + (e instanceof Refusal ? e.getMessage() : e), true);
+    } finally {
+      started.countDown();
     }
+  }
+
+  /** Only the run that builds an environment has warnings, and simulated runs must not differ. */
+  private void warn(String warning) {
+    if (!simulated) {
+      context.log(LogLevel.WARNING, warning);
+    }
+  }
+
+  @Override
+  public void starting() {
+    started.countDown();
+  }
+
+  /** Returns when its code is ready, which has time limits of its own, or when it has failed. */
+  void awaitStart() throws InterruptedException {
+    started.await();
   }
 
   Event next() throws InterruptedException {
@@ -92,9 +128,19 @@ final class ScriptProcess implements JobListener {
     lines.set(0);
   }
 
-  /** Ends the process as a time-out ends an operation's, and does not wait for that. */
+  /**
+   * Ends the process as a time-out ends an operation's. Only a simulation waits a moment for that.
+   */
   void close() {
     closed = true;
+    if (simulated) {
+      replies.add(LET_GO);
+      try {
+        thread.join(MILLIS_TO_GO);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
     thread.interrupt();
   }
 
@@ -114,7 +160,9 @@ final class ScriptProcess implements JobListener {
 
   @Override
   public CtxReply call(List<String> request) throws InterruptedException {
-    if (closed) {
+    if (closed && simulated) {
+      return LET_GO;
+    } else if (closed) {
       throw new InterruptedException();
     }
     try {

@@ -9,6 +9,7 @@ import dev.orrery.plugins.ctx.CtxReply;
 import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.plugins.ctx.RestCalls;
 import dev.orrery.spi.rest.RestRequest;
+import dev.orrery.spi.workflow.Departure;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.SecretGuard;
@@ -35,10 +36,13 @@ final class ScriptRun {
   private final SecretGuard guard;
   private final ScriptProcess process;
   private final int resumes;
+  private final Optional<ScriptClock> clock;
   private WorkflowContext context;
   private @Nullable Decision decision;
   private @Nullable CtxArguments endCall;
   private boolean cancelled;
+  private boolean onlyReplaying;
+  private Optional<Departure> departure = Optional.empty();
 
   /**
    * What the engine was told last, in place of the phase with this index.
@@ -47,8 +51,13 @@ final class ScriptRun {
    */
   private record Decision(int phase, Next next, Optional<ScriptWait> awaited) {}
 
-  ScriptRun(WorkflowContext context, WorkflowJob job, ResourceReader resources) {
+  ScriptRun(
+      WorkflowContext context,
+      WorkflowJob job,
+      ResourceReader resources,
+      Optional<PythonWorkflow.Simulated> simulated) {
     this.context = context;
+    clock = simulated.map(each -> new ScriptClock(each, context.workflowId()));
     resumes = context.resumes();
     history = new WaitHistory(context.earlier());
     stableQueries =
@@ -56,17 +65,31 @@ final class ScriptRun {
             resources, history.hasMore() ? context.layoutBefore(0) : context.layout());
     guard = context.newSecretGuard();
     restReads = new RestReads(guard);
-    process = new ScriptProcess(context, job, guard);
+    process = new ScriptProcess(context, job, guard, simulated.isPresent());
   }
 
   /** Whether the execution is where this run left it, or has done the phase that it waits for. */
   boolean canGoOn(WorkflowContext now) {
     int phases = now.earlier().size();
-    return decision != null
-        && !process.isClosed()
-        && now.resumes() == resumes
-        && (phases == decision.phase()
-            || (phases == decision.phase() + 1 && decision.awaited().isPresent()));
+    boolean inPlace =
+        decision == null
+            ? isAsleep() && phases == context.earlier().size()
+            : phases == decision.phase()
+                || (phases == decision.phase() + 1 && decision.awaited().isPresent());
+    return inPlace && !process.isClosed() && now.resumes() == resumes;
+  }
+
+  private boolean isAsleep() {
+    return clock.filter(ScriptClock::isAsleep).isPresent();
+  }
+
+  /** Runs the script until it asks for the last journaled wait, so that it does nothing new. */
+  synchronized Optional<Departure> replay() throws InterruptedException {
+    onlyReplaying = true;
+    if (history.hasMore()) {
+      var unused = next(context);
+    }
+    return departure;
   }
 
   synchronized Next next(WorkflowContext now) throws InterruptedException {
@@ -80,7 +103,8 @@ final class ScriptRun {
       answer(before.awaited().orElseThrow(), before.phase());
     }
     while (decision == null) {
-      ScriptProcess.Event event = process.next();
+      ScriptProcess.Event event =
+          clock.isPresent() ? clock.get().next(process, history.position()) : process.next();
       if (process.isClosed()) {
         throw new Refusal(Refusal.Reason.UNAVAILABLE, "the workflow's script was let go");
       } else if (event instanceof ScriptProcess.Exited exited) {
@@ -104,7 +128,8 @@ final class ScriptRun {
     }
     long deadline = System.nanoTime() + GRACE.toNanos();
     try {
-      while (process.nextBefore(deadline).orElse(null) instanceof ScriptProcess.Call call) {
+      while (!isAsleep()
+          && process.nextBefore(deadline).orElse(null) instanceof ScriptProcess.Call call) {
         serve(call);
       }
     } catch (InterruptedException firmer) {
@@ -148,6 +173,8 @@ final class ScriptRun {
           process.log(LogLevel.valueOf(level), arguments.text("message"));
           process.answer(Value.none());
         }
+        case "seed", "now", "sleep" ->
+            clock.orElseThrow(() -> new CtxException("this is no simulation")).serve(call, process);
         case "end" -> {
           endCall = arguments;
           process.answer(Value.none());
@@ -221,7 +248,11 @@ final class ScriptRun {
     JournaledWait asked = JournaledWait.of(wait.lines());
     Optional<WaitHistory.Entry> journaled = history.upcoming();
     if (journaled.isPresent() && journaled.get().asked().equals(asked)) {
-      answer(wait, journaled.get().phase());
+      if (onlyReplaying && history.isAtLast()) {
+        decide(Next.success(), Optional.empty());
+      } else {
+        answer(wait, journaled.get().phase());
+      }
       return;
     }
     if (journaled.isPresent()) {
@@ -230,6 +261,8 @@ final class ScriptRun {
         // run.
         var unused = wait.plan(context, stableQueries.layout());
       }
+      departure =
+          Optional.of(journaled.get().asked().departureTo(asked, journaled.get().phase() + 1));
       decide(diverged(journaled.get().asked().differenceFrom(asked)), Optional.empty());
     } else {
       Next.Phase phase = wait.plan(context, stableQueries.layout());
@@ -268,6 +301,15 @@ final class ScriptRun {
         Objects.requireNonNullElse(
             endCall, new CtxArguments(Value.Dict.EMPTY.with("error", Value.of(otherwise))));
     Optional<String> error = words.optionalText("error").map(guard::mask);
+    departure =
+        history
+            .upcoming()
+            .map(
+                entry ->
+                    new Departure(
+                        entry.phase() + 1,
+                        entry.asked().first(),
+                        "the end" + error.map(", with the error: "::concat).orElse("")));
     Optional<WaitHistory.Entry> missed = history.upcoming().filter(any -> endCall != null);
     Next next =
         missed.isPresent()

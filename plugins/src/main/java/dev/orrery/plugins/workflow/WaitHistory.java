@@ -82,6 +82,10 @@ final class WaitHistory {
     return position() < entries.size();
   }
 
+  boolean isAtLast() {
+    return position() + 1 == entries.size();
+  }
+
   Optional<Entry> upcoming() {
     return hasMore() ? Optional.of(entries.get(position())) : Optional.empty();
   }

@@ -128,7 +128,7 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
         simulations.run(
             () ->
                 simulations
-                    .of(wanted.deploymentId())
+                    .dryRunOf(wanted.deploymentId())
                     .force(wanted.force())
                     .customParameters(wanted.allowCustomParameters())
                     .execute(wanted.workflowId(), wanted.parameters())

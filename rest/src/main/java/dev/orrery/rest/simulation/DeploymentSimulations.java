@@ -39,11 +39,17 @@ public final class DeploymentSimulations {
   public Simulation of(String id, List<String> others) {
     Simulation copy =
         Simulation.rehearsing(await(engine.audit(id)), await(engine.blueprints().list()))
+            .installed(await(engine.plugins().list()))
             .config(settings)
             .extensions(engine.extensions());
     Set<String> linked = linkedTo(Stream.concat(Stream.of(id), others.stream()).toList());
     linked.remove(id);
     return withCopies(copy, linked);
+  }
+
+  /** The same with no side effect at all, so it refuses a workflow that is a script. */
+  public Simulation dryRunOf(String id) {
+    return of(id).withoutScripts();
   }
 
   public Simulation beside(Simulation simulation, List<String> others) {

@@ -36,6 +36,7 @@ import picocli.CommandLine.Parameters;
       ShowWhy.class,
       ShowAttemptInputs.class,
       VerifyHistory.class,
+      ReplayExecutions.class,
       ExportHistory.class,
       ArchiveHistory.class,
       WriteReport.class

@@ -36,9 +36,16 @@ final class AuditTarget {
 
   /** An export needs no data folder, so none is opened for it. */
   static Audit open(String name, CliSession session) {
-    boolean isFile = new File(name).isFile() || name.contains("/");
-    return isFile
+    return isExport(name)
         ? Audit.ofExport(Path.of(name)).masking(CloudifyApi.secrecyOf(session.settings()))
         : session.await(session.engine().audit(name));
+  }
+
+  boolean isExport() {
+    return isExport(name);
+  }
+
+  private static boolean isExport(String name) {
+    return new File(name).isFile() || name.contains("/");
   }
 }

@@ -69,7 +69,7 @@ final class StartExecution implements CliCommand {
     if (dryRun) {
       Simulation copy =
           session
-              .configure(session.simulations().of(deployment))
+              .configure(session.simulations().dryRunOf(deployment))
               .force(force)
               .customParameters(custom);
       new SimulationReport(

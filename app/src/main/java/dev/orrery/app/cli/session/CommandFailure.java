@@ -7,6 +7,7 @@ public final class CommandFailure extends RuntimeException {
   public static final int FAILED = 1;
   public static final int WRONG_USAGE = 2;
   public static final int DRIFTED = 4;
+  public static final int NOT_JUDGED = 5;
   public static final int INTERRUPTED = 130;
 
   private final int status;

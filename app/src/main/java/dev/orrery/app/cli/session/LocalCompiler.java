@@ -36,6 +36,11 @@ public record LocalCompiler(CliSession session, BlueprintSource source) {
     return session.bundleOf(source).reusing(compiled.sources());
   }
 
+  /** The same for a blueprint whose inputs do not matter. */
+  public Bundle checkedBundle() {
+    return session.bundleOf(source).reusing(session.require(located(compile())).sources());
+  }
+
   public Topology topology(Arguments inputs) {
     return session.require(located(instantiate(plan(), inputs)));
   }

@@ -28,8 +28,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "simulate",
     description = {
-      "Run a workflow on virtual time, with no side effects.",
-      "Shows the order, the duration and the critical path. No script or plugin is called."
+      "Run a workflow on virtual time, with scripted operations.",
+      "Shows the order, the duration and the critical path. A Python workflow's script really runs."
     })
 public final class SimulateCommand implements CliCommand {
   private static final String INSTALL = "install";

@@ -31,6 +31,11 @@ public record CascadingWorkflow(Workflow own) implements Workflow {
         : own;
   }
 
+  /** Whether a phase with this memo is the cascade, and so none of the workflow's own. */
+  public static boolean isCascade(Value memo) {
+    return memo.equals(MARK);
+  }
+
   @Override
   public String name() {
     return own.name();
@@ -87,6 +92,6 @@ public record CascadingWorkflow(Workflow own) implements Workflow {
   }
 
   private static boolean hasCascaded(WorkflowContext context) {
-    return BuiltInWorkflow.lastPhase(context).filter(last -> last.memo().equals(MARK)).isPresent();
+    return BuiltInWorkflow.lastPhase(context).filter(last -> isCascade(last.memo())).isPresent();
   }
 }

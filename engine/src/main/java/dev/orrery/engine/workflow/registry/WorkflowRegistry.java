@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -40,7 +41,7 @@ import java.util.stream.Stream;
 public final class WorkflowRegistry {
   private final Map<String, Workflow> byName = new TreeMap<>();
   private final Set<String> added = new HashSet<>();
-  private final PluginRegistry plugins;
+  private final BiFunction<String, String, Optional<Workflow>> offered;
 
   /** The built-in workflows, and these. Of two with one name, the later counts. */
   public WorkflowRegistry(List<Workflow> others) {
@@ -52,7 +53,20 @@ public final class WorkflowRegistry {
     Stream.concat(BuiltInWorkflows.all().stream(), others.stream())
         .forEach(workflow -> byName.put(workflow.name(), workflow));
     others.forEach(workflow -> added.add(workflow.name()));
-    this.plugins = plugins;
+    offered = plugins::workflow;
+  }
+
+  private WorkflowRegistry(
+      WorkflowRegistry first, BiFunction<String, String, Optional<Workflow>> more) {
+    byName.putAll(first.byName);
+    added.addAll(first.added);
+    offered =
+        (plugin, task) -> first.offered.apply(plugin, task).or(() -> more.apply(plugin, task));
+  }
+
+  /** The same, and what this finds by plugin and task where no plugin offers a workflow. */
+  public WorkflowRegistry orElse(BiFunction<String, String, Optional<Workflow>> more) {
+    return new WorkflowRegistry(this, more);
   }
 
   public static Set<String> builtInNames() {
@@ -244,13 +258,17 @@ public final class WorkflowRegistry {
   }
 
   private Optional<WorkflowImplementation> mappedBy(WorkflowDefinition definition) {
-    WorkflowImplementation implementation =
-        BuiltInWorkflows.nameFor(definition.task())
-            .map(name -> new WorkflowImplementation(Optional.empty(), name))
-            .orElse(
-                new WorkflowImplementation(
-                    Optional.of(InstalledPlugins.ownName(definition.plugin())), definition.task()));
+    WorkflowImplementation implementation = implementationOf(definition);
     return lookUp(implementation).map(found -> implementation);
+  }
+
+  /** What a blueprint's mapping stands for, whether or not an engine has it. */
+  public static WorkflowImplementation implementationOf(WorkflowDefinition definition) {
+    return BuiltInWorkflows.nameFor(definition.task())
+        .map(name -> new WorkflowImplementation(Optional.empty(), name))
+        .orElse(
+            new WorkflowImplementation(
+                Optional.of(InstalledPlugins.ownName(definition.plugin())), definition.task()));
   }
 
   private String choicesIn(Plan plan) {
@@ -271,7 +289,7 @@ public final class WorkflowRegistry {
     String name = implementation.name();
     return implementation.plugin().isEmpty()
         ? Optional.ofNullable(byName.get(name))
-        : plugins.workflow(implementation.plugin().get(), name);
+        : offered.apply(implementation.plugin().get(), name);
   }
 
   /**

@@ -2,8 +2,10 @@
 
 import sys
 
+from cloudify import _script
 from forking import operation
 from forking.server import Server
 
 if __name__ == "__main__":
+    _script.prepare_plugin_imports()
     operation.run(Server(sys.argv[1]).fork_forever())

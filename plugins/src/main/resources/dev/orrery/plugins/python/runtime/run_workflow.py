@@ -62,7 +62,7 @@ def report(error: Exception) -> None:
     )
 
 
-if __name__ == "__main__":
+def main() -> None:
     del sys.argv[0]
     try:
         run(*sys.argv)
@@ -75,3 +75,7 @@ if __name__ == "__main__":
         report(uncaught)
     else:
         _engine.ask("end")
+
+
+if __name__ == "__main__":
+    main()

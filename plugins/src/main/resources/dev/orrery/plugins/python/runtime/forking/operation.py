@@ -23,7 +23,7 @@ BUFFERED_FILES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 def run(request: Request) -> NoReturn:
     process, status = os.getpid(), 1
     try:
-        _join_launcher(request)
+        join_launcher(request)
         _operation.run(lambda: _call(request))
         status = 0
     except SystemExit as stop:
@@ -34,14 +34,14 @@ def run(request: Request) -> NoReturn:
     except BaseException as error:
         sys.excepthook(type(error), error, error.__traceback__)
     try:
-        _finalize()
+        finalize()
         if os.getpid() == process:  # The plugin may have forked too.
             _report_end(request, status)
     finally:
         os._exit(status)
 
 
-def _join_launcher(request: Request) -> None:
+def join_launcher(request: Request) -> None:
     """From here on, the attempt's launcher stops and kills this process."""
     os.setpgid(0, 0)
     with open(request.folder + "/.group", "w") as group:
@@ -88,7 +88,7 @@ def _report_end(request: Request, status: int) -> None:
     request.tell_server(f"ended {os.getpid()} {status}")
 
 
-def _finalize() -> None:
+def finalize() -> None:
     """What Python does at exit, but for taking inherited modules apart.
 
     That would copy all their memory, and take longer than most operations.

@@ -18,7 +18,7 @@ import signal
 from typing import NamedTuple
 
 # Most operations log, so _logging is imported for them.
-from cloudify import _logging, _script  # noqa: F401
+from cloudify import _logging  # noqa: F401
 from forking import seeds
 
 
@@ -55,7 +55,6 @@ class Server:
 
     def fork_forever(self) -> Request:
         """Returns only in a child, with what that child is to run."""
-        _script.prepare_plugin_imports()
         os.set_blocking(self._signals[1], False)
         signal.set_wakeup_fd(self._signals[1], warn_on_full_buffer=False)
         signal.signal(signal.SIGCHLD, lambda number, frame: None)
