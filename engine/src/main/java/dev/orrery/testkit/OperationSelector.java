@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,6 +29,12 @@ record OperationSelector(String text) {
   }
 
   boolean matches(OperationRef operation, Layout layout) {
+    // Every rule is asked about every attempt, and most are for another node.
+    String id = operation.instanceId();
+    if (!text.startsWith(id)
+        && !text.startsWith(layout.find(id).map(NodeInstance::nodeId).orElse(id))) {
+      return false;
+    }
     return spellingsOfWho(operation, layout).stream()
         .filter(who -> text.startsWith(who + "."))
         .map(who -> text.substring(who.length() + 1))
@@ -125,12 +132,16 @@ record OperationSelector(String text) {
 
   /** The selector for this operation on every instance of its node. */
   static String label(OperationRef operation, Layout layout) {
-    String node = spellingsOf(operation.instanceId(), layout).get(0);
+    return label(operation, id -> spellingsOf(id, layout).get(0));
+  }
+
+  static String label(OperationRef operation, UnaryOperator<String> nodeOf) {
+    String node = nodeOf.apply(operation.instanceId());
     if (operation.relationship().isEmpty()) {
       return node + "." + operation.shortName();
     }
     OperationRef.Across across = operation.relationship().get();
-    String target = spellingsOf(across.targetId(), layout).get(0);
+    String target = nodeOf.apply(across.targetId());
     return "%s>%s.%s.%s".formatted(node, target, across.side().label(), operation.shortName());
   }
 

@@ -85,6 +85,7 @@ final class RepeatedRuns {
       return origin.run(setup.withFault(checkpoint.crash()));
     }
     checkpoint.afterCrash().faults.note(checkpoint.crash());
+    checkpoint.afterCrash().plain = false;
     return origin.finish(checkpoint.afterCrash(), setup, EngineRun.CrashPoints.IGNORED);
   }
 

@@ -39,6 +39,7 @@ final class RunState {
   int crashes;
   int executionIds;
   boolean resumable;
+  boolean plain;
 
   RunState(MemoryStorage storage, Worlds worlds, SimulationSetup setup) {
     this(
@@ -47,6 +48,7 @@ final class RunState {
         worlds,
         new FaultInjector(setup.seed, setup.hasRandomFaults(), setup.faults()),
         lastTimeIn(storage.rows()));
+    plain = setup.isPlain();
     executionIds = storage.catalog().executions().size();
   }
 
@@ -84,6 +86,7 @@ final class RunState {
     copy.crashes = crashes + 1;
     copy.executionIds = executionIds;
     copy.resumable = resumable;
+    copy.plain = plain;
     return copy;
   }
 

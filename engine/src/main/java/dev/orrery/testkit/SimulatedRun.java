@@ -87,6 +87,15 @@ public final class SimulatedRun {
     return seed;
   }
 
+  /**
+   * Whether it ran as the simulation was written: with the declared crashes, but with no random
+   * fault, no crash of a sweep, and no {@linkplain Simulation#onlyFaults other list of faults}.
+   * Only such a run has exact attempts and times.
+   */
+  public boolean isPlain() {
+    return state.plain;
+  }
+
   /** One that ran no operation after a failed install counts as failed, whatever it journaled. */
   public ExecutionInfo execution() {
     return execution;
@@ -270,6 +279,14 @@ public final class SimulatedRun {
                 .formatted(node, String.join(", ", layout.plan().nodes().keySet())));
       }
     }
+  }
+
+  Stream<Layout> ownLayouts() {
+    return checker.layouts();
+  }
+
+  ContentStore contents() {
+    return new ContentStore(storage.blobs());
   }
 
   DeploymentSource asOrigin() {

@@ -19,6 +19,7 @@ import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.testkit.SimulationSetup.WorkflowRun;
+import dev.orrery.testkit.scenario.Scenario;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -184,9 +185,22 @@ public final class Simulation {
     return with(copy -> copy.rules.add(new SimulationSetup.Rule(operations, script)));
   }
 
-  /** Takes scripts and crashes from a YAML file. */
+  /** Takes scripts, crashes and expectations from a {@link Scenario} file. */
   public Simulation scenario(Path file) {
-    return ScenarioReader.applyTo(this, file);
+    return Scenario.read(file).applyTo(this);
+  }
+
+  /**
+   * Lets scripts and crashes name what this run does not have, such as a node that a {@linkplain
+   * #following later workflow} adds. Use {@link #checkNamesIn} on the last run.
+   */
+  public Simulation deferringNames() {
+    return with(copy -> copy.deferringNames = true);
+  }
+
+  /** Refuses a script or a crash that names nothing which the run's deployments have ever had. */
+  public void checkNamesIn(SimulatedRun run) {
+    setup.checkNames(run::layouts);
   }
 
   /**

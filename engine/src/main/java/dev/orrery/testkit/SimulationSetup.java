@@ -88,6 +88,8 @@ final class SimulationSetup {
   boolean randomFaults;
   boolean checkingReplay;
   boolean compared;
+  boolean swept;
+  boolean deferringNames;
   boolean requiringSameResults;
 
   /** What an earlier run left, of which each run takes a copy. */
@@ -136,6 +138,8 @@ final class SimulationSetup {
     copy.randomFaults = randomFaults;
     copy.checkingReplay = checkingReplay;
     copy.compared = compared;
+    copy.swept = swept;
+    copy.deferringNames = deferringNames;
     copy.requiringSameResults = requiringSameResults;
     copy.worlds = worlds;
     copy.onlyFaults = onlyFaults;
@@ -177,7 +181,16 @@ final class SimulationSetup {
   SimulationSetup withFault(InjectedFault another) {
     return onlyFaults.isPresent()
         ? withOnly(Stream.concat(faults().stream(), Stream.of(another)).toList())
-        : with(copy -> copy.declaredFaults.add(another));
+        : with(
+            copy -> {
+              copy.declaredFaults.add(another);
+              copy.swept = true;
+            });
+  }
+
+  /** Whether its runs have the declared crashes, and no other fault. */
+  boolean isPlain() {
+    return !randomFaults && !swept && onlyFaults.isEmpty();
   }
 
   /** With this seed's random faults, besides the faults that it has. */
@@ -257,9 +270,13 @@ final class SimulationSetup {
    * @throws Refusal if one does not
    */
   void checkAgainst(Supplier<Stream<Layout>> layouts) {
-    if (origin instanceof DeploymentSource.Earlier) {
-      return; // What they named in the first run may be gone since.
+    // What they named in an earlier run may be gone since.
+    if (!deferringNames && !(origin instanceof DeploymentSource.Earlier)) {
+      checkNames(layouts);
     }
+  }
+
+  void checkNames(Supplier<Stream<Layout>> layouts) {
     for (Rule rule : rules) {
       List<OperationRef> named = rule.operations().resolve(layouts.get());
       checkReads(rule, layouts);

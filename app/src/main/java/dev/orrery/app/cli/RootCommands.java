@@ -20,6 +20,7 @@ import dev.orrery.app.cli.server.ServeCommand;
 import dev.orrery.app.cli.server.UserCommands;
 import dev.orrery.app.cli.session.GlobalOptions;
 import dev.orrery.app.cli.simulation.SimulateCommand;
+import dev.orrery.app.cli.simulation.TestCommand;
 import dev.orrery.app.cli.webhook.WebhookCommands;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,7 @@ final class RootCommands {
           Map.entry("uninstall", UninstallCommand.class),
           Map.entry("resume", ResumeCommand.class),
           Map.entry("simulate", SimulateCommand.class),
+          Map.entry("test", TestCommand.class),
           Map.entry("validate", ValidateBlueprint.class),
           Map.entry("plan", ShowPlan.class),
           Map.entry("graph", ShowGraph.class),

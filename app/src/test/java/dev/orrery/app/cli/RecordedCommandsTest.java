@@ -33,7 +33,7 @@ class RecordedCommandsTest {
   /** By their last word. {@code resume} and {@code serve} only carry on what others asked for. */
   private static final Pattern CHANGES_NOTHING =
       Pattern.compile(
-          "(.* )?(list|get|history|outputs|capabilities|follow|status)|audit( (state|replay|diff|why|verify|export|report|inputs))?|simulate|validate|plan|graph|backup|completion|resume|serve");
+          "(.* )?(list|get|history|outputs|capabilities|follow|status)|audit( (state|replay|diff|why|verify|export|report|inputs))?|simulate|test|validate|plan|graph|backup|completion|resume|serve");
 
   private static final String OTHER_NAME_OF_INSTALL = "plugins upload";
 

@@ -1,19 +1,33 @@
-package dev.orrery.testkit;
+package dev.orrery.testkit.scenario;
 
-import dev.orrery.api.InvalidInput;
-import dev.orrery.api.Refusal;
-import dev.orrery.dsl.api.Values;
 import dev.orrery.spi.plugin.Outcome;
-import java.nio.file.Path;
+import dev.orrery.testkit.Script;
+import dev.orrery.testkit.SimulatedRun;
+import dev.orrery.testkit.Simulation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Reads a scenario file, which says in YAML what a test would say to a {@link Simulation}. */
-final class ScenarioReader {
+/** Reads what a scenario says about operations and crashes. */
+final class ScriptReader {
+  /**
+   * One item of {@code operations} or {@code crashes}.
+   *
+   * @param crash how a run's warnings name it, if it is a crash
+   */
+  record Entry(ScenarioField field, UnaryOperator<Simulation> change, Optional<String> crash) {
+    boolean neverCameIn(SimulatedRun run) {
+      return crash.isPresent()
+          && run.warnings().stream().anyMatch(it -> it.endsWith(crash.get() + " never came"));
+    }
+  }
+
+  private static final String FAILURE = "a scripted failure";
+
   private static final List<String> ATTEMPT_KEYS =
       List.of(
           "outcome",
@@ -26,42 +40,37 @@ final class ScenarioReader {
           "set_on_source",
           "set_on_target");
 
-  private ScenarioReader() {}
+  private ScriptReader() {}
 
-  /**
-   * The simulation, with what the file says.
-   *
-   * @throws Refusal naming the place, if the file is wrong
-   */
-  static Simulation applyTo(Simulation simulation, Path file) {
+  /** The entries of a whole file, or of one of its workflows. */
+  static List<Entry> entriesOf(ScenarioField owner) {
+    return Stream.concat(
+            owner.items("operations").stream().map(ScriptReader::rule),
+            owner.items("crashes").stream().map(ScriptReader::crash))
+        .toList();
+  }
 
-    ScenarioField root = new ScenarioField(file, "", InvalidInput.requireValid(Values.read(file)));
-    root.allow(List.of("usual_duration", "operations", "crashes"));
-    Simulation changed =
-        root.get("usual_duration")
-            .map(ScenarioField::duration)
-            .map(simulation::usualDuration)
-            .orElse(simulation);
-    for (ScenarioField rule : root.items("operations")) {
-      changed = withRule(changed, rule);
-    }
-    for (ScenarioField crash : root.items("crashes")) {
-      changed = withCrash(changed, crash);
+  static Simulation apply(List<Entry> entries, Simulation simulation) {
+    Simulation changed = simulation;
+    for (Entry entry : entries) {
+      changed = entry.change().apply(changed);
     }
     return changed;
   }
 
-  private static Simulation withRule(Simulation simulation, ScenarioField rule) {
+  private static Entry rule(ScenarioField rule) {
     List<ScenarioField> attempts = rule.items("attempts");
     List<String> others = attempts.isEmpty() ? ATTEMPT_KEYS : List.of();
     rule.allow(Stream.concat(Stream.of("node", "operation", "attempts"), others.stream()).toList());
     attempts.forEach(attempt -> attempt.allow(ATTEMPT_KEYS));
     Script script =
         attempts.stream()
-            .map(ScenarioReader::attempt)
+            .map(ScriptReader::attempt)
             .reduce(Script::then)
             .orElseGet(() -> attempt(rule));
-    return simulation.on(rule.require("node").text(), rule.require("operation").text(), script);
+    String node = rule.require("node").text();
+    String operation = rule.require("operation").text();
+    return new Entry(rule, it -> it.on(node, operation, script), Optional.empty());
   }
 
   private static Script attempt(ScenarioField attempt) {
@@ -80,7 +89,7 @@ final class ScenarioReader {
 
   private static Script outcome(ScenarioField attempt) {
     String outcome = attempt.get("outcome").map(ScenarioField::text).orElse("succeed");
-    String message = attempt.get("message").map(ScenarioField::text).orElse(Script.FAILURE);
+    String message = attempt.get("message").map(ScenarioField::text).orElse(FAILURE);
     Optional<Duration> retryAfter = attempt.get("retry_after").map(ScenarioField::duration);
     List<String> meaningless =
         switch (outcome) {
@@ -104,18 +113,20 @@ final class ScenarioReader {
     };
   }
 
-  private static Simulation withCrash(Simulation simulation, ScenarioField crash) {
+  private static Entry crash(ScenarioField crash) {
     if (crash.get("after_write").isPresent()) {
       crash.allow(List.of("after_write"));
-      return simulation.crashAfterWrite(crash.require("after_write").count());
+      int write = crash.require("after_write").count();
+      return new Entry(crash, it -> it.crashAfterWrite(write), Optional.of("after write " + write));
     }
     boolean during = crash.get("during").isPresent();
     crash.allow(
         during ? List.of("node", "during") : List.of("node", "after", "during", "after_write"));
     String node = crash.require("node").text();
     String operation = crash.require(during ? "during" : "after").text();
-    return during
-        ? simulation.crashDuring(node, operation)
-        : simulation.crashAfter(node, operation);
+    return new Entry(
+        crash,
+        it -> during ? it.crashDuring(node, operation) : it.crashAfter(node, operation),
+        Optional.of((during ? "during " : "after ") + node + "." + operation));
   }
 }
