@@ -150,7 +150,7 @@ final class StoreServices {
             storage, contents, vault, Path.of(System.getProperty("user.home")), timer::after);
     var scheduleStore = new ScheduleStore(storage.documents(), clock);
 
-    var secretMarks = new SecretMarks(storage);
+    var secretMarks = new SecretMarks(storage, simulated);
     var secretUsage = new SecretUsage(catalog, stateLoader, contents, functions, secretMarks);
     var revisions = new RevisionReader(stateLoader, contents, vault, secretMarks);
     lists = new LocalLists(client, storage, stateLoader, contents, vault, revisions);

@@ -53,7 +53,7 @@ final class EngineRun implements AutoCloseable {
             system,
             loop,
             state.storage,
-            setup.settings(),
+            setup.settings(state.worlds.known),
             new WorkflowRegistry(setup.workflows, new PluginRegistry(setup.workflowPlugins()))
                 .orElse(scripts.on(loop, state.seedAfter(setup.seed))),
             new ScriptedOperations(setup, state, loop, this::performed),

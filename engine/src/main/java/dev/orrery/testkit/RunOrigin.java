@@ -31,6 +31,9 @@ record RunOrigin(
     setup.installed.forEach(
         new InstalledPlugins(storage.documents(), new ContentStore(storage.blobs()))::copy);
     RunState state = new RunState(storage, setup.worlds.copy(), faultless.withOnly(List.of()));
+    if (!(setup.origin instanceof DeploymentSource.Earlier)) {
+      state.worlds.known = KnownHistory.of(storage, setup.changedSecrets);
+    }
     List<String> warnings;
     try (EngineRun run = new EngineRun(system, state, faultless, scripts)) {
       warnings = run.prepare(call);
@@ -40,6 +43,9 @@ record RunOrigin(
       throw new AssertionError(
           "'%s' failed in an earlier workflow: %s".formatted(failure.check(), failure.problem()),
           failure.cause().orElse(null));
+    }
+    if (setup.checkingResources) {
+      ResourceCheck.begin(state, setup);
     }
     return new RunOrigin(system, scripts, call, storage, state.worlds, warnings);
   }

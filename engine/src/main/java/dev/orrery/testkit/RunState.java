@@ -33,6 +33,7 @@ final class RunState {
   OptionalInt executionsBefore = OptionalInt.empty();
 
   Optional<Check.Failure> failure = Optional.empty();
+  HistoryUse historyUse = HistoryUse.NONE;
   Instant now;
   int step;
   int writes;
@@ -80,6 +81,7 @@ final class RunState {
     copy.stopped.addAll(stopped);
     copy.executionsBefore = executionsBefore;
     copy.failure = failure;
+    copy.historyUse = historyUse;
     copy.now = time;
     copy.step = step;
     copy.writes = writes;

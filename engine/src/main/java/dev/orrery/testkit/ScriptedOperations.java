@@ -1,5 +1,6 @@
 package dev.orrery.testkit;
 
+import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.operation.OperationInvocation;
 import dev.orrery.engine.operation.ResolvedOperation;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Plays every operation: by its script, by a real plugin, or else as a plain success. */
 record ScriptedOperations(
@@ -35,16 +37,15 @@ record ScriptedOperations(
         state.faults.nextAttemptAt(AttemptName.operationOf(call, setup.origin.deploymentId()));
     Optional<Script> scripted = setup.scriptFor(resolved.ref(), resolved.layout());
     Optional<Script> real = setup.pluginScript(resolved.pluginName());
-    Script script = scripted.or(() -> real).orElse(Script.succeed());
+    Script script = scripted.or(() -> real).or(() -> asKnown(call)).orElse(Script.succeed());
     if ((scripted.isPresent() || real.isEmpty())
         && hasARetryToSpare(call, script, counts)
         && state.faults.fails(attempt)) {
       return new VirtualRunner.StubResult(Outcome.failed(INJECTED_FAULT), Duration.ZERO);
     }
     Script.Part part = script.partAfter(counts.rescheduled);
-    Duration duration =
-        state.faults.durationOf(
-            attempt, part.duration().orElse(setup.usualDuration), resolved.mapping().timeout());
+    Duration usual = durationOf(call, part, scripted.isEmpty() && real.isPresent());
+    Duration duration = state.faults.durationOf(attempt, usual, resolved.mapping().timeout());
     long uses = state.worlds.uses();
     Outcome outcome =
         counts.started > MOST_ATTEMPTS
@@ -53,6 +54,28 @@ record ScriptedOperations(
     tellObservers(call, outcome);
     listener.performed(resolved, attempt, state.worlds.uses() > uses);
     return new VirtualRunner.StubResult(outcome, duration);
+  }
+
+  private Optional<Script> asKnown(OperationInvocation call) {
+    OperationRef operation = call.resolved().ref();
+    return state.worlds.known.scriptFor(
+        call, state.storage, () -> noteUse(call, use -> use.with(operation)));
+  }
+
+  /** A plugin that really runs does its own waiting, which its history includes. */
+  private Duration durationOf(OperationInvocation call, Script.Part part, boolean reallyRuns) {
+    Optional<Duration> past =
+        setup.timedByHistory && !reallyRuns
+            ? state.worlds.known.durationOf(call)
+            : Optional.empty();
+    noteUse(call, use -> use.timed(part.duration().isPresent(), past.isPresent()));
+    return part.duration().or(() -> past).orElse(setup.usualDuration);
+  }
+
+  private void noteUse(OperationInvocation call, UnaryOperator<HistoryUse> change) {
+    if (call.deploymentId().equals(setup.origin.deploymentId())) {
+      state.historyUse = change.apply(state.historyUse);
+    }
   }
 
   /** A fault may use only the retries that the script leaves over. */

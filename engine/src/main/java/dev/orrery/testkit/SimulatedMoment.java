@@ -5,6 +5,7 @@ import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.simulation.MemoryStorage;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -69,6 +70,10 @@ public final class SimulatedMoment {
 
   public <W> W world(FakeWorld<W> world) {
     return run.worlds.get(world);
+  }
+
+  MemoryStorage storage() {
+    return run.storage;
   }
 
   private List<NodeInstance> membersOf(String nodeId, Layout layout) {

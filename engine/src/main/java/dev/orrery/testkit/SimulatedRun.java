@@ -124,6 +124,12 @@ public final class SimulatedRun {
     return injected().stream().map(InjectedFault::text).toList();
   }
 
+  /** What it took from its deployment's history; none unless that is a copy of a real one. */
+  public Optional<HistoryUse> historyUse() {
+    return Optional.of(state.historyUse)
+        .filter(any -> state.worlds.known.covers(execution.deploymentId()));
+  }
+
   /** This run's own world, as the run left it. */
   public <W> W world(FakeWorld<W> world) {
     return state.worlds.get(world);
@@ -249,6 +255,10 @@ public final class SimulatedRun {
 
   List<InjectedFault> injected() {
     return state.faults.happened();
+  }
+
+  MemoryStorage storage() {
+    return storage;
   }
 
   Worlds worlds() {

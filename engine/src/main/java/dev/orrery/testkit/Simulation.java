@@ -12,6 +12,7 @@ import dev.orrery.api.Orrery;
 import dev.orrery.api.PluginInfo;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
+import dev.orrery.api.update.InstanceRevision;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.Bundles;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -80,7 +82,11 @@ public final class Simulation {
     return from(new DeploymentSource.Blueprint(blueprint));
   }
 
-  /** A copy of a real deployment, as its history leaves it. The original is only read. */
+  /**
+   * A copy of a real deployment, as its history leaves it. The original is only read. Its checks
+   * answer as they last did until their instances are mended, and its operations take as long as
+   * they have.
+   */
   public static Simulation rehearsing(Audit deployment) {
     return rehearsing(deployment, List.of());
   }
@@ -126,6 +132,20 @@ public final class Simulation {
   /** Puts a copy of a real deployment beside the simulated one. The original is only read. */
   public Simulation beside(Audit deployment) {
     return with(copy -> copy.copies.add(deployment));
+  }
+
+  /**
+   * Tells a copy of a deployment which of its instances a changed secret has left stale, since its
+   * history does not say.
+   *
+   * @param instances the original's {@link Deployments#instanceRevisions}
+   */
+  public Simulation withChangedSecrets(
+      String deploymentId, Map<String, InstanceRevision> instances) {
+    Map<String, List<String>> stale = new TreeMap<>();
+    instances.forEach((id, each) -> stale.put(id, each.changedSecrets()));
+    stale.values().removeIf(List::isEmpty);
+    return stale.isEmpty() ? this : with(copy -> copy.changedSecrets.put(deploymentId, stale));
   }
 
   /** As {@link #after(String, Arguments)}, on another deployment. */
@@ -174,9 +194,16 @@ public final class Simulation {
                 "orrery.operations.retries", limit, "orrery.operations.retry-interval", interval)));
   }
 
-  /** How long an attempt takes when its script does not say. It is one second unless set. */
+  /**
+   * How long an attempt takes when its script does not say. Unless it is set, that is as long as in
+   * a copied deployment's history, or else one second.
+   */
   public Simulation usualDuration(Duration duration) {
-    return with(copy -> copy.usualDuration = duration);
+    return with(
+        copy -> {
+          copy.usualDuration = duration;
+          copy.timedByHistory = false;
+        });
   }
 
   /** Scripts an operation, in place of any earlier script for it. Any other just succeeds. */
@@ -365,6 +392,32 @@ public final class Simulation {
    */
   public Simulation onlyFaults(String faults) {
     return new Simulation(setup.withOnly(FaultParser.read(faults)));
+  }
+
+  /**
+   * Checks that no resource is created twice, destroyed without being asked for, or forgotten. An
+   * instance's {@code create} is taken to make one resource, and its {@code delete} to remove it.
+   */
+  public Simulation checkingResources() {
+    return with(copy -> copy.checkingResources = true)
+        .invariant(ResourceCheck.NAME, ResourceCheck::holdsAt)
+        .atEnd(ResourceCheck.NAME, ResourceCheck::holdsAfter);
+  }
+
+  /**
+   * Checks that an operation never runs again after a failure, or after a crash has lost its
+   * outcome. Any other is taken to carry on from what its earlier attempt left.
+   */
+  public Simulation unsafeToRepeat(String who, String operation) {
+    OperationSelector operations = OperationSelector.of(who, operation);
+    if (setup.unsafeToRepeat.contains(operations)) {
+      return this;
+    }
+    return with(copy -> {
+          copy.unsafeToRepeat.add(operations);
+          copy.observers.add(RepeatCheck.watching(operations));
+        })
+        .invariant(RepeatCheck.NAME, RepeatCheck::holdsAt);
   }
 
   /** Compares each instance's whole state with its replay after every write. */

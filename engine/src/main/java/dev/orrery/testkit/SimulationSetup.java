@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -65,6 +66,8 @@ final class SimulationSetup {
   final List<WorkflowRun> meanwhile = new ArrayList<>();
   final List<Beside> beside = new ArrayList<>();
   final List<Audit> copies = new ArrayList<>();
+  final Map<String, Map<String, List<String>>> changedSecrets = new TreeMap<>();
+  final List<OperationSelector> unsafeToRepeat = new ArrayList<>();
   final List<Workflow> workflows = new ArrayList<>();
   final Map<String, Bundle> uploads = new LinkedHashMap<>();
   final Map<String, Plugin> plugins = new HashMap<>();
@@ -87,6 +90,8 @@ final class SimulationSetup {
   long seed;
   boolean randomFaults;
   boolean checkingReplay;
+  boolean checkingResources;
+  boolean timedByHistory = true;
   boolean compared;
   boolean swept;
   boolean deferringNames;
@@ -118,6 +123,8 @@ final class SimulationSetup {
     copy.meanwhile.addAll(meanwhile);
     copy.beside.addAll(beside);
     copy.copies.addAll(copies);
+    copy.changedSecrets.putAll(changedSecrets);
+    copy.unsafeToRepeat.addAll(unsafeToRepeat);
     copy.workflows.addAll(workflows);
     copy.plugins.putAll(plugins);
     copy.scriptedPlugins.putAll(scriptedPlugins);
@@ -137,6 +144,8 @@ final class SimulationSetup {
     copy.seed = seed;
     copy.randomFaults = randomFaults;
     copy.checkingReplay = checkingReplay;
+    copy.checkingResources = checkingResources;
+    copy.timedByHistory = timedByHistory;
     copy.compared = compared;
     copy.swept = swept;
     copy.deferringNames = deferringNames;
@@ -217,12 +226,15 @@ final class SimulationSetup {
         .or(() -> Optional.ofNullable(plugins.get(name)).map(real -> Script.doing(real::run)));
   }
 
-  EngineSettings settings() {
+  EngineSettings settings(KnownHistory known) {
     EngineSettings given = givenSettings.orElseGet(() -> EngineSettings.of(config));
     givenSettings = Optional.of(given);
     Duration longestWait =
         Stream.concat(
-                Stream.of(usualDuration, given.retries().interval()),
+                Stream.of(
+                    usualDuration,
+                    timedByHistory ? known.longest() : Duration.ZERO,
+                    given.retries().interval()),
                 rules.stream().flatMap(rule -> rule.script().durations()))
             .max(Comparator.naturalOrder())
             .orElseThrow();
@@ -287,6 +299,7 @@ final class SimulationSetup {
                 .formatted(rule.operations().text()));
       }
     }
+    unsafeToRepeat.forEach(each -> each.resolve(layouts.get()));
     for (InjectedFault crash : faults()) {
       if (crash instanceof CrashPoint.After after) {
         after.operation().resolve(layouts.get());

@@ -19,6 +19,9 @@ final class Worlds {
   private final Map<FakeWorld<?>, Entry<?>> entries = new LinkedHashMap<>();
   private long uses;
 
+  /** What is known of the real world, where the simulation began with copies. */
+  KnownHistory known = KnownHistory.NONE;
+
   @SuppressWarnings("unchecked") // An entry is stored under its own key.
   <W> W get(FakeWorld<W> key) {
     uses++;
@@ -32,6 +35,7 @@ final class Worlds {
 
   Worlds copy() {
     Worlds copy = new Worlds();
+    copy.known = known;
     entries.forEach((key, entry) -> copy.entries.put(key, entry.copy()));
     return copy;
   }

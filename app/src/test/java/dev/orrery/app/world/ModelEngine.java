@@ -16,6 +16,7 @@ import dev.orrery.engine.runtime.EngineSettings;
 import dev.orrery.engine.runtime.StateObserver;
 import dev.orrery.engine.simulation.EventLoop;
 import dev.orrery.engine.simulation.MemoryStorage;
+import dev.orrery.engine.simulation.ResourceLedger;
 import dev.orrery.engine.simulation.SimulatedEngine;
 import dev.orrery.engine.simulation.VirtualRunner;
 import dev.orrery.engine.simulation.VirtualSystem;
@@ -39,6 +40,7 @@ final class ModelEngine implements AutoCloseable {
       List.of(new ExtensionsPlugin(), new ProxyPlugin(), new UtilitiesPlugin());
 
   final ModelResources world = new ModelResources();
+  private final ResourceLedger ledger = new ResourceLedger();
   private final EventLoop loop;
   private final SimulatedEngine sandbox;
 
@@ -110,6 +112,11 @@ final class ModelEngine implements AutoCloseable {
 
   ExecutionInfo execute(String id, String workflow, String parameters) {
     return finish(start(id, workflow, parameters));
+  }
+
+  /** What the shipped model has found since this was last asked. */
+  List<String> resourceProblems() {
+    return ledger.afterExecutions(sandbox.storage());
   }
 
   List<String> deploymentIds() {

@@ -102,6 +102,7 @@ final class RandomOperator {
     }
     engine.upload("smaller", RandomBlueprint.write(file, blueprint.withoutLastNode()));
     engine.create(ID, RandomBlueprint.write(file, blueprint.whole()), "{}");
+    invariants.readInstances();
   }
 
   private Optional<String> operate() {
@@ -131,7 +132,7 @@ final class RandomOperator {
 
   private Turn next() {
     List<NodeInstanceInfo> instances =
-        engine.instances(ID).stream().filter(each -> each.nodeId().startsWith("n")).toList();
+        invariants.instancesOf(ID).stream().filter(each -> each.nodeId().startsWith("n")).toList();
     if (instances.stream().noneMatch(each -> each.state().isLive())) {
       return new Turn("install", "{}");
     }
@@ -224,7 +225,7 @@ final class RandomOperator {
     ExecutionInfo ended = engine.finish(id);
     if (how == Cancellation.KILL) {
       engine.world.killed(
-          invariants.instances().values().stream()
+          invariants.readInstances().values().stream()
               .filter(each -> each.state() == InstanceState.CREATING)
               .map(NodeInstanceInfo::id)
               .collect(Collectors.toSet()));
@@ -238,7 +239,7 @@ final class RandomOperator {
             .formatted(
                 ended.status().label(),
                 ended.error().orElse(""),
-                invariants.instances().values().stream()
+                invariants.readInstances().values().stream()
                     .map(each -> each.id() + "=" + each.state().label())
                     .toList()));
     return invariants.after(turn, ended);

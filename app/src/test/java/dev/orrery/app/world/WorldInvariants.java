@@ -16,6 +16,7 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.simulation.ResourceLedger;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,12 +25,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What must hold of the world after each execution, whatever has failed. */
+/**
+ * What must hold of the world after each execution, whatever has failed. It adds to the shipped
+ * {@link ResourceLedger} what needs a model of the operations, or an update's preview.
+ */
 final class WorldInvariants {
   private final ModelEngine engine;
   private final ModelResources world;
   private final Set<String> uninstalledOnPurpose = new HashSet<>();
   private Map<String, NodeInstanceInfo> before = Map.of();
+  private Map<String, NodeInstanceInfo> now = Map.of();
   private boolean reinstallWasSkipped;
   private Layout layoutBefore;
 
@@ -38,39 +43,45 @@ final class WorldInvariants {
     this.world = engine.world;
   }
 
-  /** Of every deployment, by id. */
-  Map<String, NodeInstanceInfo> instances() {
-    Map<String, NodeInstanceInfo> all = new LinkedHashMap<>();
+  /** Reads the instances of every deployment anew, by id. */
+  Map<String, NodeInstanceInfo> readInstances() {
+    now = new LinkedHashMap<>();
     engine
         .deploymentIds()
-        .forEach(id -> engine.instances(id).forEach(each -> all.put(each.id(), each)));
-    return all;
+        .forEach(id -> engine.instances(id).forEach(each -> now.put(each.id(), each)));
+    return now;
+  }
+
+  /** Those of one deployment, as they were last read. */
+  List<NodeInstanceInfo> instancesOf(String deploymentId) {
+    return now.values().stream().filter(each -> each.deploymentId().equals(deploymentId)).toList();
   }
 
   void before() {
-    before = instances();
+    before = now;
     layoutBefore = engine.layout(ID);
   }
 
+  /** The instances must have been read since the execution ended. */
   Optional<String> after(Turn turn, ExecutionInfo ended) {
     boolean succeeded = ended.status() == ExecutionStatus.TERMINATED;
-    Map<String, NodeInstanceInfo> now = instances();
     if (turn.passes("ignore_failure")) {
       world
           .all()
-          .removeIf(each -> world.failedToDelete.contains(each.instanceId) && isGivenUp(each, now));
+          .removeIf(each -> world.failedToDelete.contains(each.instanceId) && isGivenUp(each));
     }
     if (turn.workflow().equals("update")) {
       reinstallWasSkipped = turn.passes("skip_reinstall") || (reinstallWasSkipped && !succeeded);
     }
     Optional<String> breach =
         Stream.of(
-                destroyedUnasked(turn),
+                engine.resourceProblems().stream(),
+                destroyedUnannounced(turn),
                 revived(turn),
-                forgotten(now),
+                forgotten(),
                 misreported(turn, succeeded),
                 tooManyDown(turn),
-                notRestored(ended, now))
+                notRestored(ended))
             .flatMap(found -> found)
             .findFirst();
     if (turn.workflow().equals("uninstall") || turn.parameters().contains("'delta': -1")) {
@@ -86,7 +97,7 @@ final class WorldInvariants {
   }
 
   /** Its id stays in the properties until a {@code create} records another. */
-  private static boolean isGivenUp(Resource resource, Map<String, NodeInstanceInfo> now) {
+  private boolean isGivenUp(Resource resource) {
     NodeInstanceInfo instance = now.get(resource.instanceId);
     return !isRecorded(resource, instance)
         || (resource.complete && instance.state().compareTo(InstanceState.CREATED) < 0);
@@ -101,41 +112,16 @@ final class WorldInvariants {
   }
 
   /** What a failed {@code create} left is no loss, and a resume removes it. */
-  private Stream<String> destroyedUnasked(Turn turn) {
+  private Stream<String> destroyedUnannounced(Turn turn) {
     return world.destroyed.stream()
-        .filter(each -> each.complete && !world.created.contains(each) && !mayGo(each, turn))
+        .filter(
+            each -> turn.preview().isPresent() && each.complete && !world.created.contains(each))
+        .filter(each -> !(isChilds(each) ? mayGoFromChild(each, turn) : wasAnnounced(each, turn)))
         .map(each -> "destroyed unasked: %s by %s".formatted(each, turn.workflow()));
-  }
-
-  private boolean mayGo(Resource resource, Turn turn) {
-    boolean wasUnfinished =
-        resource.withContainers().stream()
-                .anyMatch(each -> before.get(each.instanceId).state() != InstanceState.STARTED)
-            || (isChilds(resource) && componentWasUnfinished());
-    return switch (turn.workflow()) {
-      case "install" -> wasUnfinished;
-      case "rollback" -> wasUnfinished || turn.passes("full_rollback");
-      case "scale" -> turn.parameters().contains("'delta': -1");
-      case "heal" ->
-          wasUnfinished
-              || wasFoundUnwell(resource)
-              || turn.passes("force_reinstall")
-              || resource.withContainers().stream()
-                  .anyMatch(each -> turn.parameters().contains(each.instanceId));
-      case "update" ->
-          isChilds(resource) ? mayGoFromChild(resource, turn) : wasAnnounced(resource, turn);
-      default -> true;
-    };
   }
 
   private static boolean isChilds(Resource resource) {
     return !resource.deploymentId.equals(ID);
-  }
-
-  private boolean componentWasUnfinished() {
-    return before.values().stream()
-        .anyMatch(
-            each -> each.nodeId().equals("component") && each.state() != InstanceState.STARTED);
   }
 
   private boolean wasFoundUnwell(Resource resource) {
@@ -157,8 +143,8 @@ final class WorldInvariants {
             .anyMatch(each -> each.nodeId().equals("component") && takesDown(preview, each.id()));
     NodeInstanceInfo was = before.get(resource.instanceId);
     return componentGoes
-        || (engine.instances(ID).stream().anyMatch(each -> each.nodeId().equals("component"))
-            && instances().containsKey(resource.instanceId)
+        || (instancesOf(ID).stream().anyMatch(each -> each.nodeId().equals("component"))
+            && now.containsKey(resource.instanceId)
             && (was.state() != InstanceState.STARTED || !turn.passes("skip_reinstall"))
             && warnsOf(preview, "component"));
   }
@@ -229,16 +215,16 @@ final class WorldInvariants {
 
   /** Its contents go first, so a rollout may stop before it has touched the container itself. */
   private boolean mayHaveGone(String instanceId) {
-    NodeInstanceInfo now = instances().get(instanceId);
-    return now == null
+    NodeInstanceInfo instance = now.get(instanceId);
+    return instance == null
         || world.failedToDelete.contains(instanceId)
-        || now.state() != InstanceState.STARTED
-        || now.systemProperties().get("pending_turn").isPresent()
-        || now.systemProperties().get("pending_update").isPresent()
+        || instance.state() != InstanceState.STARTED
+        || instance.systemProperties().get("pending_turn").isPresent()
+        || instance.systemProperties().get("pending_update").isPresent()
         || world.destroyed.stream().anyMatch(each -> each.instanceId.equals(instanceId));
   }
 
-  private Stream<String> notRestored(ExecutionInfo ended, Map<String, NodeInstanceInfo> now) {
+  private Stream<String> notRestored(ExecutionInfo ended) {
     if (!Rollbacks.wentBack(ended)) {
       return Stream.empty();
     }
@@ -270,7 +256,7 @@ final class WorldInvariants {
         .map(each -> "revived: heal made %s, which was uninstalled on purpose".formatted(each));
   }
 
-  private Stream<String> forgotten(Map<String, NodeInstanceInfo> now) {
+  private Stream<String> forgotten() {
     return world.all().stream()
         .filter(each -> !isRecorded(each, now.get(each.instanceId)))
         .map(each -> "forgotten: no live instance has %s".formatted(each));
@@ -287,7 +273,7 @@ final class WorldInvariants {
       return Stream.empty();
     }
     Layout layout = engine.layout(ID);
-    return engine.instances(ID).stream()
+    return instancesOf(ID).stream()
         .filter(each -> turn.workflow().equals("install") || each.state() == InstanceState.STARTED)
         .filter(each -> each.state() != InstanceState.STARTED || !matches(each, layout))
         .map(

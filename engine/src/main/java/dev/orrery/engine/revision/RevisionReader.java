@@ -128,13 +128,13 @@ public final class RevisionReader {
                 instanceId,
                 // A deployment that has just been purged has no history.
                 instance.state().isLive() && !history.all().isEmpty()
-                    ? revisionOf(instance, history, secrets.describe(instanceId))
+                    ? revisionOf(instance, history, secrets, instanceId)
                     : InstanceRevision.NONE));
     return all;
   }
 
   private static InstanceRevision revisionOf(
-      Instance instance, RevisionHistory history, Optional<String> changedSecrets) {
+      Instance instance, RevisionHistory history, ChangedSecrets secrets, String instanceId) {
     int current = history.current().number();
     int number =
         madeUnder(instance).flatMap(history::find).map(NumberedRevision::number).orElse(current);
@@ -144,10 +144,11 @@ public final class RevisionReader {
     } else if (PendingInstanceWork.saysUnfinished(instance.systemProperties())) {
       reasons.add("an execution has left work to do on it");
     }
-    changedSecrets.ifPresent(reasons::add);
+    secrets.describe(instanceId).ifPresent(reasons::add);
     return new InstanceRevision(
         Optional.of(number),
-        Optional.of(String.join(", and ", reasons)).filter(text -> !text.isEmpty()));
+        Optional.of(String.join(", and ", reasons)).filter(text -> !text.isEmpty()),
+        secrets.of(instanceId));
   }
 
   static Optional<PlanRevision> madeUnder(Instance instance) {

@@ -48,10 +48,13 @@ public final class SecretMarks {
   record DeploymentMarks(String deploymentId, long changes, List<Mark> marks) {}
 
   private final Safe safe;
+  private final boolean simulated;
   private final Register<DeploymentMarks> stored;
   private final StampedCache<DeploymentMarks> parsed = new StampedCache<>();
 
-  public SecretMarks(Storage storage) {
+  /** Those of a simulation hold without the secrets, which are never copied into one. */
+  public SecretMarks(Storage storage, boolean simulated) {
+    this.simulated = simulated;
     safe = storage.safe();
     stored =
         new Register<>(
@@ -100,7 +103,7 @@ public final class SecretMarks {
     return changed;
   }
 
-  private static ChangedSecrets changedIn(
+  private ChangedSecrets changedIn(
       DeploymentMarks all,
       Function<Mark, Set<String>> candidates,
       Function<String, Instance> instances,
@@ -113,7 +116,7 @@ public final class SecretMarks {
               .toList();
       Optional<Digest> present =
           holding.isEmpty() ? Optional.empty() : versions.apply(mark.secret());
-      if (present.isPresent() && !present.equals(mark.was())) {
+      if (present.isPresent() ? !present.equals(mark.was()) : simulated) {
         holding.forEach(
             id -> byInstance.computeIfAbsent(id, any -> new ArrayList<>()).add(mark.secret()));
       }
@@ -155,5 +158,23 @@ public final class SecretMarks {
               marks.removeIf(mark -> mark.lives().isEmpty());
               return new DeploymentMarks(id, change, marks);
             });
+  }
+
+  /** Gives a copy of a deployment the marks that the original has, by instance id. */
+  public void restore(DeploymentReplay copy, Map<String, List<String>> changedSecrets) {
+    long change = 1;
+    Map<String, SortedMap<String, Integer>> lives = new TreeMap<>();
+    for (Map.Entry<String, List<String>> each : changedSecrets.entrySet()) {
+      Instance instance = copy.instance(each.getKey());
+      change = Math.max(change, ChangedSecrets.lastAppliedIn(instance.systemProperties()) + 1);
+      for (String secret : each.getValue()) {
+        lives.computeIfAbsent(secret, any -> new TreeMap<>()).put(each.getKey(), instance.life());
+      }
+    }
+    List<Mark> marks = new ArrayList<>();
+    for (Map.Entry<String, SortedMap<String, Integer>> each : lives.entrySet()) {
+      marks.add(new Mark(each.getKey(), Optional.empty(), change, each.getValue()));
+    }
+    stored.add(new DeploymentMarks(copy.deployment().id(), change, marks));
   }
 }

@@ -8,9 +8,11 @@ import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.update.InstanceRevision;
 import dev.orrery.testkit.Simulation;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Semaphore;
@@ -44,7 +46,7 @@ public final class DeploymentSimulations {
             .extensions(engine.extensions());
     Set<String> linked = linkedTo(Stream.concat(Stream.of(id), others.stream()).toList());
     linked.remove(id);
-    return withCopies(copy, linked);
+    return withCopies(copy.withChangedSecrets(id, revisionsOf(id)), linked);
   }
 
   /** The same with no side effect at all, so it refuses a workflow that is a script. */
@@ -72,9 +74,13 @@ public final class DeploymentSimulations {
   private Simulation withCopies(Simulation simulation, Set<String> ids) {
     Simulation all = simulation;
     for (String id : ids) {
-      all = all.beside(await(engine.audit(id)));
+      all = all.beside(await(engine.audit(id))).withChangedSecrets(id, revisionsOf(id));
     }
     return all;
+  }
+
+  private Map<String, InstanceRevision> revisionsOf(String id) {
+    return await(engine.deployments().instanceRevisions(id));
   }
 
   private Set<String> linkedTo(List<String> ids) {

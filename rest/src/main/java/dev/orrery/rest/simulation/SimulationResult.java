@@ -8,6 +8,7 @@ import dev.orrery.rest.view.AuditViews;
 import dev.orrery.rest.view.JsonBuilder;
 import dev.orrery.rest.view.SharedViews;
 import dev.orrery.testkit.Findings;
+import dev.orrery.testkit.HistoryUse;
 import dev.orrery.testkit.SimulatedRun;
 import dev.orrery.testkit.Simulation;
 import dev.orrery.testkit.SimulationFailure;
@@ -98,6 +99,7 @@ public record SimulationResult(
         .value("outputs", run.outputs().values())
         .list("node_instances", run.instances(), SharedViews.instance()::of)
         .list("unordered_reads", run.unorderedReads(), SimulationResult::json)
+        .value("from_history", run.historyUse().map(SimulationResult::json))
         .value("runs", seeds.map(SimulationResult::json))
         .value("crash_sweep", sweep.map(SimulationResult::json))
         .value("failure", failure.map(SimulationResult::json))
@@ -119,6 +121,18 @@ public record SimulationResult(
     return AuditViews.attempt(attempt)
         .value("start", seconds(sinceStart(attempt.startedAt())))
         .value("end", attempt.endedAt().map(end -> seconds(sinceStart(end))))
+        .build();
+  }
+
+  private static Value json(HistoryUse use) {
+    return new JsonBuilder()
+        .list(
+            "bad_verdicts",
+            use.badVerdicts().stream().distinct().toList(),
+            each -> Value.of(each.toString()))
+        .number("timed_by_history", use.timedByHistory())
+        .number("timed_by_script", use.timedByScript())
+        .number("timed_as_usual", use.timedAsUsual())
         .build();
   }
 

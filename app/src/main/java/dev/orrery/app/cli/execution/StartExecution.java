@@ -35,7 +35,7 @@ final class StartExecution implements CliCommand {
 
   @Option(
       names = "--dry-run",
-      description = "Simulate it on a copy, with every operation succeeding.")
+      description = "Simulate it on a copy. Checks answer as they last did, and all else succeeds.")
   boolean dryRun;
 
   @Option(names = "--queue", description = "Wait for the deployment's other executions first.")

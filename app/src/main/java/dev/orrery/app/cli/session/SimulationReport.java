@@ -9,6 +9,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.rest.simulation.SimulationResult;
 import dev.orrery.rest.view.JsonBuilder;
 import dev.orrery.testkit.Findings;
+import dev.orrery.testkit.HistoryUse;
 import dev.orrery.testkit.SimulatedRun;
 import dev.orrery.testkit.SimulationFailure;
 import dev.orrery.testkit.UnorderedRead;
@@ -88,6 +89,7 @@ public final class SimulationReport {
                 critical.size(),
                 run.crashes() == 0 ? "" : ", " + count(run.crashes(), "crash", "crashes"),
                 run.seed()));
+    run.historyUse().ifPresent(use -> print(terminal, use));
     if (run.outputs().values().truthy()) {
       session.results().object(Value.Dict.EMPTY.with("outputs", run.outputs().values()));
     }
@@ -108,6 +110,29 @@ public final class SimulationReport {
           "--only-faults 'crash after write N'");
     }
     result.failure().ifPresent(failure -> print(terminal, failure));
+  }
+
+  private static void print(Terminal terminal, HistoryUse use) {
+    List<String> sources =
+        Stream.of(
+                use.timedByHistory() + " from the deployment's history",
+                use.timedByScript() + " from the scenario",
+                use.timedAsUsual() + " assumed")
+            .filter(each -> !each.startsWith("0 "))
+            .toList();
+    if (!sources.isEmpty()) {
+      terminal.result("durations: " + String.join(", ", sources));
+    }
+    List<String> bad = use.badVerdicts().stream().distinct().map(Object::toString).toList();
+    if (!bad.isEmpty()) {
+      terminal.result(
+          PrintableText.line(
+              "unhealthy or drifted, as at the last check: "
+                  + String.join(", ", bad.subList(0, Math.min(bad.size(), MOST_SHOWN)))
+                  + (bad.size() > MOST_SHOWN
+                      ? ", and " + (bad.size() - MOST_SHOWN) + " more"
+                      : "")));
+    }
   }
 
   private static void print(Terminal terminal, SimulationFailure failure) {

@@ -81,6 +81,11 @@ public final class SimulateCommand implements CliCommand {
   boolean crashSweep;
 
   @Option(
+      names = "--check-resources",
+      description = "Fail if a resource is created twice, destroyed unasked, or forgotten.")
+  boolean checkResources;
+
+  @Option(
       names = "--blueprint",
       paramLabel = "ID=FILE",
       description = "A blueprint for child deployments, or for an update. May repeat.")
@@ -132,7 +137,8 @@ public final class SimulateCommand implements CliCommand {
       seeded = seeded.uploading(each.getKey(), each.getValue());
     }
     Simulation scripted = scenario.map(seeded::scenario).orElse(seeded);
-    Simulation faulty = randomFaults ? scripted.withRandomFaults() : scripted;
+    Simulation checked = checkResources ? scripted.checkingResources() : scripted;
+    Simulation faulty = randomFaults ? checked.withRandomFaults() : checked;
     Simulation simulation = onlyFaults.map(faulty::onlyFaults).orElse(faulty);
     new SimulationReport(
             session.compute(

@@ -2,6 +2,7 @@ package dev.orrery.engine.workflow.health;
 
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
@@ -51,6 +52,12 @@ public record CheckResult(OperationRef operation, boolean ok, Value result) {
     return stored.withAll(values).equals(stored)
         ? List.of()
         : List.of(new Step.SetSystemProperties(values, List.of()));
+  }
+
+  /** The reverse of {@link #toValue}. */
+  static Optional<CheckResult> stored(OperationRef check, Value noted) {
+    Value result = ValuePath.of("result").find(noted).orElse(Value.none());
+    return ValuePath.of("ok").find(noted).map(ok -> new CheckResult(check, ok.truthy(), result));
   }
 
   /** As it stands in system properties. */

@@ -205,7 +205,8 @@ class ChangedSecretTest {
     change(2, 1);
     assertThat(listed()).filteredOn(InstanceRevision::isStale).hasSize(1);
     updates.finish(updates.to(reading("db Plain 0", "mail Plain 2")));
-    assertThat(listed()).containsOnly(new InstanceRevision(Optional.of(2), Optional.empty()));
+    assertThat(listed())
+        .containsOnly(new InstanceRevision(Optional.of(2), Optional.empty(), List.of()));
     change(3, 1);
     assertThat(listed()).filteredOn(InstanceRevision::isStale).hasSize(1);
   }
