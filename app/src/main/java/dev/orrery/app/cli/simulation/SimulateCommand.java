@@ -144,5 +144,8 @@ public final class SimulateCommand implements CliCommand {
             session.compute(
                 () -> SimulationResult.of(simulation, workflow, given, runs, crashSweep)))
         .show(session);
+    if (checkResources && !session.results().json()) {
+      session.terminal().result("no resource was created twice, destroyed unasked, or forgotten");
+    }
   }
 }
