@@ -86,7 +86,7 @@ final class ReplayStore {
             contents,
             functions,
             vault,
-            new SecretMarks(storage),
+            new SecretMarks(storage, true),
             this::nextId,
             installed,
             new CommandEnvironments(),
