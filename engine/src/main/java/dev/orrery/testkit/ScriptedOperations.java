@@ -72,8 +72,9 @@ record ScriptedOperations(
     return part.duration().or(() -> past).orElse(setup.usualDuration);
   }
 
+  /** Only for the simulated execution, and not for those that it sets off. */
   private void noteUse(OperationInvocation call, UnaryOperator<HistoryUse> change) {
-    if (call.deploymentId().equals(setup.origin.deploymentId())) {
+    if (state.started.stream().limit(1).allMatch(call.executionId()::equals)) {
       state.historyUse = change.apply(state.historyUse);
     }
   }

@@ -80,6 +80,8 @@ class RehearsalTest {
 
     assertThat(operationsOf(updated)).contains("update on app", "update (target) on app -> vm");
     assertThat(updated.historyUse().orElseThrow().badVerdicts()).hasSize(2);
+    assertThat(copy.execute("check_drift", given("{'mend': true}")).historyUse())
+        .hasValueSatisfying(use -> assertThat(use.timedByHistory()).isEqualTo(2));
     assertThat(copy.following(updated).execute("check_drift").instances())
         .noneMatch(each -> each.health().hasDrifted());
     assertThat(copy.after("reinstall").execute("check_drift").instances())
