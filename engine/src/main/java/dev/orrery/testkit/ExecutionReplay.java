@@ -44,6 +44,9 @@ final class ExecutionReplay {
   private static final String NO_KEY =
       "it holds encrypted values, and a replay has no key to read them with";
 
+  private static final String NO_FILE =
+      "the code reads content that the history lacks; an export has the blueprint's files only with --with-files";
+
   /** What a workflow may ask for that a deployment's history does not hold. */
   private static final Map<String, String> OUTSIDE =
       Map.of(
@@ -195,7 +198,9 @@ final class ExecutionReplay {
       } finally {
         workflow.release(spec.executionId());
       }
-    } catch (Refusal | ReplayStore.NotRecorded e) {
+    } catch (Refusal e) {
+      cannotJudge(e.reason() == Refusal.Reason.DAMAGED ? NO_FILE : String.valueOf(e.getMessage()));
+    } catch (ReplayStore.NotRecorded e) {
       cannotJudge(String.valueOf(e.getMessage()));
     }
   }

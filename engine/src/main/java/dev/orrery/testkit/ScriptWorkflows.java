@@ -127,7 +127,17 @@ final class ScriptWorkflows implements AutoCloseable {
       if (ambiguity.isPresent()) {
         throw Refusal.unsupported(ambiguity.get());
       }
-      script.check(context);
+      try {
+        script.check(context);
+      } catch (Refusal e) {
+        throw installed.isEmpty()
+            ? new Refusal(
+                e.reason(),
+                e.getMessage()
+                    + " in the simulation, which has installed plugins only when it copies a stored deployment",
+                e)
+            : e;
+      }
     }
 
     /** An execution that was copied in the middle is carried on with no check. */

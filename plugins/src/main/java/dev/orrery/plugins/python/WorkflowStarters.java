@@ -25,8 +25,7 @@ public final class WorkflowStarters {
               program.interpreter(),
               "run_workflow.py",
               program.arguments().toArray(String[]::new));
-      Map<String, String> variables = new HashMap<>(WorkflowJob.VARIABLES);
-      variables.put("CTX_SOCKET_URL", workspace.ctxUrl());
+      Map<String, String> variables = WorkflowJob.variables(workspace.ctxUrl());
       return workspace.run(
           ProcessJob.of(words).with(variables).needing(Optional.of(program.interpreter())),
           listener);
@@ -67,6 +66,6 @@ public final class WorkflowStarters {
       throws IOException, InterruptedException {
     LocalWorkspace home = launchers.workspace(Optional.empty());
     List<String> words = PythonRuntime.command(home, interpreter, "run_simulated_workflows.py");
-    return ForkServer.start(home, ProcessJob.of(words).with(WorkflowJob.VARIABLES));
+    return ForkServer.start(home, ProcessJob.of(words).with(WorkflowJob.variables("")));
   }
 }

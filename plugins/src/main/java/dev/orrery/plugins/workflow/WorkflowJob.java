@@ -15,8 +15,13 @@ import java.util.function.Consumer;
 
 /** Runs a workflow's Python on this machine. */
 public record WorkflowJob(LauncherPool launchers, Command command, Starter starter) {
-  /** With one seed, a set of ids or instances has the same order in every run. */
-  public static final Map<String, String> VARIABLES = Map.of("PYTHONHASHSEED", "0");
+  /**
+   * A process's variables. With one seed, a set of ids or instances has the same order in every
+   * run.
+   */
+  public static Map<String, String> variables(String ctxUrl) {
+    return Map.of("CTX_SOCKET_URL", ctxUrl, "PYTHONHASHSEED", "0");
+  }
 
   /** What is to run, by the arguments of {@code run_workflow.py}. */
   public record Program(String interpreter, List<String> arguments) {}

@@ -27,7 +27,7 @@ final class FlowBlueprint {
           interfaces:
             admin: {drain: op.sh, dump: op.sh, check: op.sh}
       workflows:
-        flow: flow.py
+        flow: {mapping: flow.py, parameters: {pause: {default: 600}}}
       """;
 
   private FlowBlueprint() {}

@@ -64,7 +64,7 @@ class SimulatedScriptTest {
         of("""
             began = time.time()
             assert op("drain") == "drained"
-            time.sleep(600)
+            time.sleep(parameters.pause)
             assert 601 <= time.time() - began < 601.1
             assert datetime.datetime.now(datetime.timezone.utc).strftime("%Y %H:%M") == "2000 00:10"
             subprocess.run(["sleep", "0.02"], timeout=5)

@@ -18,6 +18,7 @@ REAL_TIME = frozenset(
     " subprocess threading".split()
 )
 MOST_SECONDS = 2**31 - 1
+REAL_DATETIME = datetime.datetime
 
 
 class Clock:
@@ -64,6 +65,12 @@ class StandsForBase(type):
 
 
 class Datetime(datetime.datetime, metaclass=StandsForBase):
+    """It makes real ones, which libraries know by their exact type."""
+
+    def __new__(cls, *arguments: Any, **named: Any) -> Any:
+        made = REAL_DATETIME if cls is Datetime else cls
+        return REAL_DATETIME.__new__(made, *arguments, **named)
+
     @classmethod
     def now(cls, tz: datetime.tzinfo | None = None) -> Any:
         return cls.fromtimestamp(time.time(), tz)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import signal
 import sys
@@ -11,6 +12,7 @@ from typing import NoReturn
 
 import run_workflow
 from cloudify import _engine
+from cloudify.state import ctx_parameters
 from forking import operation
 from forking.server import Request, Server
 from simulation import chance, clock
@@ -18,6 +20,8 @@ from simulation import chance, clock
 # ScriptProcess.java says this in place of a signal.
 LET_GO = (b"fail", b"the simulation has let go")
 LONGEST_LINE = 8192
+# One more than the engine keeps, so that it says that some are left out.
+MOST_LINES = 10_001
 
 
 class GroupKillingServer(Server):
@@ -47,11 +51,13 @@ class Output:
     def lines(self) -> list[tuple[str, str]]:
         if os.getpid() != self._process:
             return []
-        return [
-            (level, line[:LONGEST_LINE].decode(errors="replace"))
-            for level, file in self._files.items()
-            for line in file.read().splitlines()
-        ]
+        found = []
+        for level, file in self._files.items():
+            for line in itertools.islice(file, MOST_LINES):
+                text = line[:LONGEST_LINE].rstrip(b"\r\n")
+                found.append((level, text.decode(errors="replace")))
+            file.seek(0, os.SEEK_END)
+        return found
 
 
 def run(request: Request) -> NoReturn:
@@ -61,6 +67,7 @@ def run(request: Request) -> NoReturn:
         _connect(request.folder)
         with open(request.folder + "/.arguments", encoding="utf-8") as file:
             sys.argv[1:] = file.read().split("\0")
+        ctx_parameters.update(_engine.ask("inputs"))
         chance.seed(_engine.ask("seed"))
         clock.install()
         run_workflow.main()
