@@ -6,6 +6,7 @@ import dev.orrery.engine.runtime.StateObserver;
 import dev.orrery.engine.simulation.MemoryStorage;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.History;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,9 @@ final class InvariantCheckers implements StateObserver {
   private final boolean checkingReplay;
   private final int firstRow;
   private final Map<String, InvariantChecker> byKey = new LinkedHashMap<>();
+
+  /** A key is a hash, and is asked for at every attempt. */
+  private final Map<String, String> keysById = new HashMap<>();
 
   InvariantCheckers(MemoryStorage storage, boolean checkingReplay) {
     this(storage, checkingReplay, storage.rows().size());
@@ -43,7 +47,7 @@ final class InvariantCheckers implements StateObserver {
   }
 
   InvariantChecker of(String deploymentId) {
-    return withKey(StreamNames.ofDeployment(deploymentId));
+    return withKey(keysById.computeIfAbsent(deploymentId, StreamNames::ofDeployment));
   }
 
   private InvariantChecker withKey(String key) {
