@@ -125,6 +125,11 @@ class ClusterTest {
           Routine.of("install", Timing.once(Instant.now().plusSeconds(2)))
               .withSlip(Duration.ofHours(1));
       await(two.schedules().create("parent", "first", install, EnginesFixture.USER));
+      // News from a node that has just joined may be lost, and the leader would then look only
+      // after 30 s.
+      bench.create(one, "idle");
+      Routine refused = Routine.of("heal", Timing.once(Instant.now().plusSeconds(2)));
+      await(one.schedules().create("idle", "reminder", refused, EnginesFixture.USER));
       while (await(two.executions().list("parent")).isEmpty()) {
         Thread.sleep(20);
       }

@@ -36,9 +36,9 @@ class EmbeddedConsoleTest {
       assertThat(admin.list("executions?workflow_id=install", "created_by"))
           .containsExactly("team%2Foperator");
       browser.open(platform.address, "#/deployments/shop");
-      browser.sees("p5432");
+      browser.seesNode("db: started");
       admin.run("shop", "uninstall");
-      browser.sees("uninstall", "deleted");
+      browser.seesNode("db: deleted");
       // A WebSocket or a file that had failed would be among them.
       assertThat(browser.errors()).isEmpty();
 

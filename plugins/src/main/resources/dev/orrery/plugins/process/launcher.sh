@@ -73,8 +73,9 @@ orrery_fork() {
 }
 
 # Signals the job's group, or the job itself while it has yet to make one.
+# In a trap, a return with no number gives the status from before the trap.
 orrery_signal() {
-  [ -n "$orrery_running" ] && [ $! != "${orrery_previous-$orrery_watcher}" ] || return
+  [ -n "$orrery_running" ] && [ $! != "${orrery_previous-$orrery_watcher}" ] || return 1
   if kill -s "$1" -- -$! || kill -s "$1" $!; then
     orrery_signal_forked "$1" || true
   else

@@ -11,6 +11,7 @@ import dev.orrery.spi.plugin.Outcome;
 import java.io.BufferedReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -218,6 +219,22 @@ class ProcessLifeTest extends WithPlugin {
         .doesNotContain("hush-", "SHELLOPTS")
         .contains("JAVA_OPTS=-Xmx1g", "USER=vagrant", "MIRROR_HOST=mirror")
         .contains("DB_PASSWORD=theirs", "ORRERY_DATA=/data", "TMOUT=0.1");
+  }
+
+  @Test
+  void closesWithoutAPauseWhenNoScriptRuns() throws Exception {
+    Path bin = Files.createDirectory(work.resolve("bin"));
+    Path pauses = Files.createFile(work.resolve("pauses"));
+    Path sleep =
+        Files.writeString(
+            bin.resolve("sleep"), "#!/bin/sh\necho \"$1\" >>'%s'\n".formatted(pauses));
+    Files.setPosixFilePermissions(sleep, PosixFilePermissions.fromString("rwx------"));
+    ProcessBuilder builder = jvm("true");
+    builder.environment().put("PATH", bin + ":" + System.getenv("PATH"));
+
+    assertThat(builder.start().waitFor()).isZero();
+
+    assertThat(pauses).isEmptyFile();
   }
 
   private ProcessBuilder jvm(String script) {
