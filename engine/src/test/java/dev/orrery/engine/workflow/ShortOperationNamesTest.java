@@ -1,6 +1,7 @@
 package dev.orrery.engine.workflow;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.api.Side;
 import dev.orrery.dsl.api.plan.Link;
@@ -12,6 +13,12 @@ import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.testkit.RunAssert;
+import dev.orrery.testkit.SimulatedRun;
+import dev.orrery.testkit.Simulation;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,7 +106,15 @@ class ShortOperationNamesTest {
     fixture.execute("short");
 
     assertThat(seen).containsExactly(Value.of("probed"), Value.none(), true, "ops.repair");
-    assertThat(fixture.labels()).containsExactly("app.stop", "app.start", "app.start", "app.start", "app>db.source.unlink", "app>db.source.establish", "app.repair");
+    assertThat(fixture.labels())
+        .containsExactly(
+            "app.stop",
+            "app.start",
+            "app.start",
+            "app.start",
+            "app>db.source.unlink",
+            "app>db.source.establish",
+            "app.repair");
   }
 
   @Test
@@ -111,7 +126,8 @@ class ShortOperationNamesTest {
         "mend", "app", app -> List.of(Step.run("repair").withCleanUp(List.of(Step.run("delete")))));
     fixture.deploy(folder, BLUEPRINT);
 
-    fixture.resume(fixture.execute("mend").id(), false); assertThat(fixture.labels()).containsExactly("app.repair", "app.delete", "app.repair");
+    fixture.resume(fixture.execute("mend").id(), false);
+    assertThat(fixture.labels()).containsExactly("app.repair", "app.delete", "app.repair");
   }
 
   @Test
@@ -132,5 +148,43 @@ class ShortOperationNamesTest {
         .hasMessageContaining(
             "the source side of the relationship from 'app' to 'db' has no such operation");
     assertThat(fixture.labels()).isEmpty();
+  }
+
+  @Test
+  void aToscaTemplatesOperationsGoByItsOwnNames() throws IOException {
+    Files.writeString(folder.resolve("op.sh"), "");
+    Path template =
+        Files.writeString(
+            folder.resolve("service.yaml"),
+            """
+    tosca_definitions_version: tosca_simple_yaml_1_3
+    topology_template:
+      node_templates:
+        db: {type: tosca.nodes.Root}
+        app:
+          type: tosca.nodes.Root
+          interfaces: {Standard: {operations: {stop: op.sh}}}
+          requirements:
+            - dependency: {node: db, relationship: uses}
+      relationship_templates:
+        uses:
+          type: tosca.relationships.DependsOn
+          interfaces: {Configure: {operations: {remove_source: op.sh}}}
+    """);
+    Workflow leave =
+        SampleWorkflows.onePhase(
+            "leave",
+            (context, schedule) -> {
+              NodeInstance app = context.layout().instancesOf("app").get(0);
+              schedule.add(
+                  app.id(),
+                  List.of(
+                      Step.run("Standard.stop"),
+                      Step.run("remove_source", app.links().get(0), Side.TARGET)));
+            });
+
+    SimulatedRun run = Simulation.of(template).workflow(leave).execute("leave");
+
+    RunAssert.assertThat(run).succeeded().ranInOrder("app.stop", "app>db.target.unlink");
   }
 }

@@ -1,0 +1,2 @@
+example.site.Rollout
+example.site.HastyRollout
