@@ -28,6 +28,7 @@ public final class Scenario {
           "seed",
           "runs",
           "crash_sweep",
+          "check_resources",
           "allow_missing_relationships",
           "workflows",
           "expect");
@@ -139,7 +140,7 @@ public final class Scenario {
     for (var upload : root.fields("blueprints").entrySet()) {
       changed = changed.uploading(upload.getKey(), upload.getValue().existingFile());
     }
-    return changed;
+    return isOn("check_resources") ? changed.checkingResources() : changed;
   }
 
   List<ScenarioStep> steps() {

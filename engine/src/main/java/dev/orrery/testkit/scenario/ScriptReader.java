@@ -61,7 +61,9 @@ final class ScriptReader {
   private static Entry rule(ScenarioField rule) {
     List<ScenarioField> attempts = rule.items("attempts");
     List<String> others = attempts.isEmpty() ? ATTEMPT_KEYS : List.of();
-    rule.allow(Stream.concat(Stream.of("node", "operation", "attempts"), others.stream()).toList());
+    rule.allow(
+        Stream.concat(Stream.of("node", "operation", "safe_to_repeat", "attempts"), others.stream())
+            .toList());
     attempts.forEach(attempt -> attempt.allow(ATTEMPT_KEYS));
     Script script =
         attempts.stream()
@@ -70,7 +72,20 @@ final class ScriptReader {
             .orElseGet(() -> attempt(rule));
     String node = rule.require("node").text();
     String operation = rule.require("operation").text();
-    return new Entry(rule, it -> it.on(node, operation, script), Optional.empty());
+    Optional<ScenarioField> repeatable = rule.get("safe_to_repeat");
+    if (repeatable.isEmpty()) {
+      return new Entry(rule, it -> it.on(node, operation, script), Optional.empty());
+    }
+    if (repeatable.get().flag()) {
+      throw repeatable.get().wrong("can only be false: any other operation counts as safe");
+    }
+    // An entry that says nothing else leaves the operation's script or plugin as it is.
+    boolean scripts =
+        !attempts.isEmpty() || ATTEMPT_KEYS.stream().anyMatch(key -> rule.get(key).isPresent());
+    return new Entry(
+        rule,
+        it -> (scripts ? it.on(node, operation, script) : it).unsafeToRepeat(node, operation),
+        Optional.empty());
   }
 
   private static Script attempt(ScenarioField attempt) {

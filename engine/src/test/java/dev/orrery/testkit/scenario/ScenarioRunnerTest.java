@@ -163,6 +163,8 @@ class ScenarioRunnerTest {
         "crashes: [{after_write: 999}] | crashes[0] never happens",
         "blueprint: absent.yaml | blueprint names",
         "inputs: {size: 1} | size",
+        "operations: [{node: web, operation: craete, safe_to_repeat: false}] | operations[0]: 'web.craete'",
+        "operations: [{node: web, operation: create, safe_to_repeat: true}] | can only be false",
         "runs: many | runs must be a whole number",
         "crash_sweep: 1 | crash_sweep must be true or false",
         "expect: [ | a.yaml:1:"
@@ -248,6 +250,17 @@ class ScenarioRunnerTest {
 
     assertThat(failure.step()).isEqualTo(2);
     assertThat(failure.cause().problem()).contains("but found 1");
+  }
+
+  @Test
+  void aSweepFindsACreateThatIsNotSafeToRepeat() throws IOException {
+    Path file = ofShop("operations: [{node: database, operation: create, safe_to_repeat: false}]");
+
+    runner.run(file).assertPassed();
+    ScenarioFailure failure = runner.crashSweep(true).run(file).failure().orElseThrow();
+
+    assertThat(failure.repeat().onlyFaults())
+        .contains("crash during attempt 1 of database#1.create");
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.testkit.Coverage;
+import dev.orrery.testkit.Simulation;
 import dev.orrery.testkit.Simulator;
 import dev.orrery.testkit.scenario.ScenarioFailure;
 import dev.orrery.testkit.scenario.ScenarioFiles;
@@ -47,6 +48,11 @@ public final class TestCommand implements CliCommand {
       negatable = true,
       description = "Crash at every point in turn, or at none, whatever the files say.")
   Optional<Boolean> crashSweep = Optional.empty();
+
+  @Option(
+      names = "--check-resources",
+      description = "Check that no resource is created twice, destroyed unasked, or forgotten.")
+  boolean checkResources;
 
   @Option(names = "--step", paramLabel = "N", description = "Check only a scenario's Nth workflow.")
   Optional<Integer> step = Optional.empty();
@@ -143,6 +149,7 @@ public final class TestCommand implements CliCommand {
   private ScenarioRunner runner(CliSession session) {
     ScenarioRunner runner = new ScenarioRunner().with(session::configure);
 
+    runner = checkResources ? runner.with(Simulation::checkingResources) : runner;
     runner = seed.map(runner::seed).orElse(runner);
     runner = runs.map(runner::runs).orElse(runner);
     runner = crashSweep.map(runner::crashSweep).orElse(runner);
@@ -153,6 +160,9 @@ public final class TestCommand implements CliCommand {
   private String repeat(Path file, ScenarioFailure failure, CliSession session) {
     List<String> words = new ArrayList<>(List.of("test", file.toString()));
 
+    if (checkResources) {
+      words.add("--check-resources");
+    }
     ScenarioFailure.Repeat repeat = failure.repeat();
     words.addAll(
         List.of("--step", String.valueOf(failure.step()), "--seed", String.valueOf(repeat.seed())));
