@@ -199,7 +199,7 @@ final class SimulationSetup {
 
   /** Whether its runs have the declared crashes, and no other fault. */
   boolean isPlain() {
-    return !randomFaults && !swept && onlyFaults.isEmpty();
+    return !hasRandomFaults() && !swept && Set.copyOf(faults()).equals(Set.copyOf(declaredFaults));
   }
 
   /** With this seed's random faults, besides the faults that it has. */

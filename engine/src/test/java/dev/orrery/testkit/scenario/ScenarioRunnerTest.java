@@ -362,7 +362,8 @@ class ScenarioRunnerTest {
 
     assertThat(exact.explore("install", 3).deviations()).isEmpty();
     assertThat(exact.sweep("install").deviations()).isEmpty();
-    assertThatThrownBy(() -> exact.usualDuration(Duration.ZERO).execute("install"))
+    assertThatThrownBy(
+            () -> exact.usualDuration(Duration.ZERO).onlyFaults("none").execute("install"))
         .isInstanceOf(SimulationFailure.class);
     assertThatThrownBy(() -> shop.scenario(write("b.yaml", "{workflows: [install], runs: 1}")))
         .hasMessageContaining("has 'runs', 'workflows'");
