@@ -67,6 +67,7 @@ class SimulatedScriptTest {
             time.sleep(parameters.pause)
             assert 601 <= time.time() - began < 601.1
             assert datetime.datetime.now(datetime.timezone.utc).strftime("%Y %H:%M") == "2000 00:10"
+            import pickle; assert pickle.loads(pickle.dumps(datetime.datetime.now())).year < 2001
             subprocess.run(["sleep", "0.02"], timeout=5)
             client = get_rest_client()
             client.secrets.create("made", "here")

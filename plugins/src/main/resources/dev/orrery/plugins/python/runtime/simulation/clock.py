@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copyreg
 import datetime
 import functools
 import sys
@@ -59,7 +60,7 @@ class StandsForBase(type):
         return cls.__subclasscheck__(type(instance))
 
     def __subclasscheck__(cls, subclass: type) -> bool:
-        if cls.__module__ == __name__:
+        if cls is Datetime:
             return issubclass(subclass, cls.__mro__[1])
         return super().__subclasscheck__(subclass)
 
@@ -92,6 +93,13 @@ def install() -> None:
     real = time.strftime
     _replace("strftime", lambda f, at=None: real(f, at or time.localtime()))
     setattr(datetime, "datetime", Datetime)
+    # A pickle names its class, and that name now leads to the stand-in.
+    Datetime.__module__ = Datetime.__qualname__ = "datetime"
+    copyreg.pickle(REAL_DATETIME, _reduce)
+
+
+def _reduce(value: Any) -> Any:
+    return Datetime, value.__reduce_ex__(4)[1]
 
 
 def _now_by_default(real: Callable[..., Any], clock: Clock) -> Any:
