@@ -69,7 +69,7 @@ class Datetime(datetime.datetime, metaclass=StandsForBase):
     """It makes real ones, which libraries know by their exact type."""
 
     def __new__(cls, *arguments: Any, **named: Any) -> Any:
-        made = REAL_DATETIME if cls is Datetime else cls
+        made: Any = REAL_DATETIME if cls is Datetime else cls
         return REAL_DATETIME.__new__(made, *arguments, **named)
 
     @classmethod
