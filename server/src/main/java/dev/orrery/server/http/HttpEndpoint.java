@@ -3,12 +3,13 @@ package dev.orrery.server.http;
 import dev.orrery.rest.route.ApiError;
 import dev.orrery.rest.route.ApiResponse;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
@@ -24,7 +25,8 @@ public final class HttpEndpoint implements AutoCloseable {
   private final ServerSettings settings;
   private final RequestDispatcher dispatcher;
   private final ResponseRenderer renderer;
-  private final Set<CompletableFuture<HttpResponse>> unanswered = ConcurrentHashMap.newKeySet();
+  private final Set<CompletableFuture<HttpResponse>> unanswered =
+      Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
   private volatile boolean closed;
 
   public HttpEndpoint(ServerSettings settings, Router router) {
