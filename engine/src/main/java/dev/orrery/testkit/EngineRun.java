@@ -150,7 +150,11 @@ final class EngineRun implements AutoCloseable {
   }
 
   private void performed(ResolvedOperation operation, AttemptName attempt, boolean touchedAWorld) {
-    state.stopped.performed(operation.ref());
+    boolean stopped = state.stopped.performed(operation.ref());
+    if (stopped || touchedAWorld) {
+      // What the attempt did may be undone before the next write.
+      checkInvariants();
+    }
     CrashPoint here = new CrashPoint.DuringAttempt(attempt);
     boolean due =
         state.faults.crashesIf(

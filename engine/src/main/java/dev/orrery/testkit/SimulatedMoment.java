@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * A simulated deployment just after a journal write. It is valid only while it is being checked.
+ * A simulated deployment just after a journal write or an attempt's work. It is valid only while it
+ * is being checked.
  */
 public final class SimulatedMoment {
   private final RunState run;
@@ -24,7 +25,7 @@ public final class SimulatedMoment {
     this.elapsed = elapsed;
   }
 
-  /** The number of the write, from 1, as {@link Simulation#crashAfterWrite} counts. */
+  /** The number of the latest write, from 1, as {@link Simulation#crashAfterWrite} counts. */
   public int write() {
     return run.writes;
   }

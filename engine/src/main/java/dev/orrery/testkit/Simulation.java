@@ -268,9 +268,9 @@ public final class Simulation {
   }
 
   /**
-   * Checks a condition after every journal write of every run, but not in the {@linkplain #after
-   * earlier workflows}. If it is false or throws, the simulation throws a {@link
-   * SimulationFailure}.
+   * Checks a condition after every journal write of every run, and after each attempt that touched
+   * a world or stopped an instance, but not in the {@linkplain #after earlier workflows}. If it is
+   * false or throws, the simulation throws a {@link SimulationFailure}.
    */
   public Simulation invariant(String name, Predicate<SimulatedMoment> holds) {
     return with(copy -> copy.invariants.add(new Check<>(name, holds)));

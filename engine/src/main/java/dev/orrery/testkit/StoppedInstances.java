@@ -17,10 +17,9 @@ final class StoppedInstances {
 
   private final Set<String> ids = new HashSet<>();
 
-  void performed(OperationRef operation) {
-    if (operation.name().equals(STOP)) {
-      ids.add(operation.instanceId());
-    }
+  /** Says whether this has stopped an instance. */
+  boolean performed(OperationRef operation) {
+    return operation.name().equals(STOP) && ids.add(operation.instanceId());
   }
 
   void succeeded(OperationRef operation) {

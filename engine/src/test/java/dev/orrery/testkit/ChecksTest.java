@@ -58,7 +58,8 @@ class ChecksTest {
             .invariant("seen", now -> seen.add(now.write()))
             .execute("uninstall");
 
-    assertThat(seen).isEqualTo(IntStream.rangeClosed(1, run.writes()).boxed().toList());
+    assertThat(seen.stream().distinct().toList())
+        .isEqualTo(IntStream.rangeClosed(1, run.writes()).boxed().toList());
   }
 
   @Test
@@ -92,6 +93,19 @@ class ChecksTest {
         .execute("restart");
 
     assertThat(serving).startsWith(2).contains(0).endsWith(2);
+  }
+
+  @Test
+  void anInvariantSeesWhatIsUndoneBeforeTheNextWrite() {
+    Simulation simulation = shop.on("database", "create", CREATE);
+    List<Integer> firstSeenAt = new ArrayList<>();
+    simulation
+        .invariant(
+            "seen",
+            now -> now.world(SERVERS).isEmpty() || firstSeenAt.add((int) now.elapsed().toSeconds()))
+        .execute("install");
+
+    assertThat(firstSeenAt).startsWith(0);
   }
 
   @Test
