@@ -62,7 +62,7 @@ final class KnownHistory {
           .computeIfAbsent(
               StreamNames.keyOf(row.stream()),
               key -> new PastOperations(copies.startOf(key), contents))
-          .add(JournalEntry.read(row));
+          .add(copies.entryOf(row));
     }
     changedSecrets.forEach(
         (id, byInstance) ->

@@ -61,8 +61,11 @@ final class RandomOperator {
   private final ModelEngine engine;
   private final WorldInvariants invariants;
   private final RandomBlueprint blueprint;
+  private final Path file;
+  private boolean hasSmaller;
 
-  private RandomOperator(long seed, ModelEngine engine) {
+  private RandomOperator(long seed, ModelEngine engine, Path file) {
+    this.file = file;
     this.random = new Random(new SplittableRandom(seed).nextLong());
     this.engine = engine;
     this.invariants = new WorldInvariants(engine);
@@ -72,8 +75,8 @@ final class RandomOperator {
   /** The first breach of a rule in this seed's sequence, followed by all that led to it. */
   static Optional<String> firstBreach(long seed, Path folder) {
     try (ModelEngine engine = new ModelEngine(seed)) {
-      RandomOperator operator = new RandomOperator(seed, engine);
-      operator.deploy(folder.resolve("blueprint.yaml"));
+      RandomOperator operator = new RandomOperator(seed, engine, folder.resolve("blueprint.yaml"));
+      operator.deploy();
       return operator
           .operate()
           .map(
@@ -87,7 +90,7 @@ final class RandomOperator {
     }
   }
 
-  private void deploy(Path file) {
+  private void deploy() {
     if (blueprint.hasProxy()) {
       for (String colour : List.of("blue", "green")) {
         engine.create(
@@ -100,7 +103,7 @@ final class RandomOperator {
     if (blueprint.hasChild()) {
       engine.upload("child", RandomBlueprint.write(file, blueprint.child()));
     }
-    engine.upload("smaller", RandomBlueprint.write(file, blueprint.withoutLastNode()));
+
     engine.create(ID, RandomBlueprint.write(file, blueprint.whole()), "{}");
     invariants.readInstances();
   }
@@ -169,7 +172,7 @@ final class RandomOperator {
                 "{'b': 'b%d'}".formatted(random.nextInt(3)),
                 "{'a': 'a%d', 'b': 'b%<d'}".formatted(random.nextInt(3)),
                 "{'site': '%s'}".formatted(oneOf(List.of("blue", "green")))));
-    String target = random.nextInt(4) == 0 ? "smaller" : ID;
+    String target = random.nextInt(4) == 0 ? smaller() : ID;
     boolean skipping = random.nextInt(6) == 0;
     UpdateRequest plain =
         UpdateRequest.of(ID, ModelEngine.USER)
@@ -185,6 +188,15 @@ final class RandomOperator {
             "'rollback_on_failure': " + (random.nextInt(3) == 0),
             "'skip_reinstall': " + skipping),
         Optional.of(engine.await(orrery -> orrery.deployments().previewUpdate(request)).value()));
+  }
+
+  /** Compiling takes long, and most sequences never need it. */
+  private String smaller() {
+    if (!hasSmaller) {
+      engine.upload("smaller", RandomBlueprint.write(file, blueprint.withoutLastNode()));
+      hasSmaller = true;
+    }
+    return "smaller";
   }
 
   private Optional<String> play(Turn turn, boolean cancelled) {

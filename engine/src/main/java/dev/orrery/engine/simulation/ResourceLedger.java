@@ -1,7 +1,6 @@
 package dev.orrery.engine.simulation;
 
 import dev.orrery.engine.deployment.ExecutionSpec;
-import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.ArrayList;
@@ -48,7 +47,7 @@ public final class ResourceLedger {
           byKey.computeIfAbsent(
               StreamNames.keyOf(row.stream()),
               key -> new DeploymentResources(storage.startOf(key), storage.blobs()));
-      for (String id : own.apply(JournalEntry.read(row), storage.blobs(), problems::add)) {
+      for (String id : own.apply(storage.entryOf(row), storage.blobs(), problems::add)) {
         objection(own, id, DeletionGrounds.Found.NOTHING)
             .ifPresent(
                 workflow ->
