@@ -3,13 +3,12 @@ package dev.orrery.server.http;
 import dev.orrery.rest.route.ApiError;
 import dev.orrery.rest.route.ApiResponse;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
@@ -25,8 +24,8 @@ public final class HttpEndpoint implements AutoCloseable {
   private final ServerSettings settings;
   private final RequestDispatcher dispatcher;
   private final ResponseRenderer renderer;
-  private final Set<CompletableFuture<HttpResponse>> unanswered =
-      Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+  private final Map<HttpIncomingRequest, CompletableFuture<HttpResponse>> unanswered =
+      new ConcurrentHashMap<>();
   private volatile boolean closed;
 
   public HttpEndpoint(ServerSettings settings, Router router) {
@@ -83,8 +82,8 @@ public final class HttpEndpoint implements AutoCloseable {
             .thenCompose(answer -> incoming.body().finish().thenApply(done -> answer))
             .thenCompose(answer -> renderer.render(answer.response(), answer.login(), incoming))
             .toCompletableFuture();
-    unanswered.add(response);
-    return response.whenComplete((done, failure) -> unanswered.remove(response));
+    unanswered.put(incoming, response);
+    return response.whenComplete((done, failure) -> unanswered.remove(incoming));
   }
 
   private static CompletionStage<HttpResponse> answerAtOnce(
@@ -102,7 +101,7 @@ public final class HttpEndpoint implements AutoCloseable {
     closed = true;
     renderer.close();
     HttpResponse late = ResponseRenderer.whole(closedResponse());
-    List<CompletableFuture<HttpResponse>> running = List.copyOf(unanswered);
+    List<CompletableFuture<HttpResponse>> running = List.copyOf(unanswered.values());
     var unused =
         CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new))
             .handle((done, failure) -> true)
