@@ -4,8 +4,6 @@ import dev.orrery.testkit.Script;
 import dev.orrery.testkit.Simulation;
 import dev.orrery.testkit.Simulator;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -15,7 +13,7 @@ import java.util.function.IntFunction;
 /** Times many seeds, and sweeps, on one warm simulator. See docs/internals/performance.md. */
 public final class SimulatorBench {
   private static final int SEEDS = 1_000;
-  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
   private static final String HEAD =
       """
       tosca_definitions_version: cloudify_dsl_1_5
@@ -45,19 +43,20 @@ public final class SimulatorBench {
   private SimulatorBench() {}
 
   public static void main(String[] arguments) throws IOException {
-    if (arguments.length != 2 || !List.of("seeds", "sweeps").contains(arguments[1])) {
-      System.err.println("usage: SimulatorBench.java FOLDER seeds|sweeps");
+    if (arguments.length != 3 || !List.of("seeds", "sweeps").contains(arguments[1])) {
+      System.err.println("usage: SimulatorBench.java FOLDER seeds|sweeps THREADS");
       System.exit(2);
     }
     Path folder = Path.of(arguments[0]);
+    int threads = Integer.parseInt(arguments[2]);
     try (Simulator simulator = new Simulator()) {
-      Simulation ten = install(folder, 10).using(simulator);
+      Simulation ten = install(folder, 10).using(simulator).threads(threads);
       if (arguments[1].equals("seeds")) {
         measure("seeds", 20, round -> ten.seed((long) round * SEEDS).explore("install", SEEDS));
       } else {
         // The smaller goes first, which leaves the JVM warm for the larger.
         measure("a sweep of 10 instances", 150, round -> ten.seed(round).sweep("install"));
-        Simulation hundred = install(folder, 100).using(simulator);
+        Simulation hundred = install(folder, 100).using(simulator).threads(threads);
         measure("a sweep of 100 instances", 1, round -> hundred.sweep("install"));
       }
     }
@@ -81,28 +80,26 @@ public final class SimulatorBench {
   /** Prints the first round, and the median of the last five. */
   private static void measure(String what, int rounds, IntFunction<Findings> work) {
     double[] seconds = new double[rounds];
-    double[] cpu = new double[rounds];
+
     Findings findings = null;
     for (int round = 0; round < rounds; round++) {
       long start = System.nanoTime();
-      long startCpu = THREADS.getCurrentThreadCpuTime();
+
       findings = work.apply(round);
       seconds[round] = (System.nanoTime() - start) / 1e9;
-      cpu[round] = (THREADS.getCurrentThreadCpuTime() - startCpu) / 1e9;
+
       if (!findings.deviations().isEmpty()) {
         throw new IllegalStateException(findings.deviations().get(0).toString());
       }
     }
     int runs = findings.runs();
     System.out.printf(
-        "%s: %d runs of %d writes in %.3f s, %.0f a second (by the thread's CPU time %.0f, and in"
-            + " the first round %.0f)%n",
+        "%s: %d runs of %d writes in %.3f s, %.0f a second (in the first round %.0f)%n",
         what,
         runs,
         findings.baseline().writes(),
         median(seconds),
         runs / median(seconds),
-        runs / median(cpu),
         runs / seconds[0]);
   }
 

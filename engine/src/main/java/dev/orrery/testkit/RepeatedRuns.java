@@ -6,75 +6,101 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
-/** Runs one simulation many times, and compares each run with the first. */
+/** On one thread, runs one simulation many times, and compares each run with the first. */
 final class RepeatedRuns {
   /** Each is a copy of the store, so a long sweep runs its baseline again for each lot. */
   private static final int MOST_CHECKPOINTS = 100;
 
-  private record Checkpoint(CrashPoint crash, RunState afterCrash) {}
+  private record Checkpoint(int number, CrashPoint crash, RunState afterCrash) {}
 
   private final RunOrigin origin;
   private final SimulationSetup setup;
   private final SimulatedRun baseline;
-  private final Consumer<SimulatedRun> firstDeviation;
-  private final List<Findings.Deviation> deviations = new ArrayList<>();
+  private final SearchResults results;
 
-  RepeatedRuns(RunOrigin origin, SimulationSetup setup, Consumer<SimulatedRun> firstDeviation) {
+  RepeatedRuns(RunOrigin origin, SimulationSetup setup, SearchResults results) {
     this.origin = origin;
     this.setup = setup.with(copy -> copy.compared = true);
-    this.firstDeviation = firstDeviation;
+    this.results = results;
     this.baseline = origin.firstRun(this.setup);
-    judge(baseline, Optional.empty(), (expected, actual) -> List.of());
+  }
+
+  SimulatedRun baseline() {
+    return baseline;
+  }
+
+  void judgeBaseline() {
+    judge(0, baseline, Optional.empty(), (expected, actual) -> List.of());
   }
 
   /** Repeats a run that a search found to differ from the one with no fault. */
-  static SimulatedRun repeat(
-      RunOrigin origin, SimulationSetup setup, Consumer<SimulatedRun> found) {
+  static SimulatedRun repeat(RunOrigin origin, SimulationSetup setup) {
     boolean swept = !setup.faults().isEmpty() && setup.hasOnlyCrashes();
     SimulationSetup plain =
         setup.withOnly(List.of()).with(copy -> copy.seed = swept ? setup.seed : 0);
     SimulatedRun run = origin.run(setup);
-    new RepeatedRuns(origin, plain, found)
+    new RepeatedRuns(origin, plain, new SearchResults())
         .judge(
-            run, Optional.empty(), swept ? RunComparison::inFinalState : RunComparison::inOutputs);
+            1,
+            run,
+            Optional.empty(),
+            swept ? RunComparison::inFinalState : RunComparison::inOutputs);
     return run;
   }
 
-  Findings seeds(int runs) {
-    for (int run = 1; run <= runs; run++) {
-      SimulatedRun other = origin.run(setup.withRandomFaults(setup.seed + run));
-      judge(other, Optional.empty(), RunComparison::inOutputs);
+  void seeds(int runs, IntPredicate share) {
+    for (int run = 1; run <= runs && results.wants(run); run++) {
+      int number = run;
+      if (share.test(number)) {
+        results.attempt(
+            number,
+            () -> {
+              SimulatedRun other = origin.run(setup.withRandomFaults(setup.seed + number));
+              judge(number, other, Optional.empty(), RunComparison::inOutputs);
+            });
+      }
     }
-    return new Findings(baseline, runs, deviations);
   }
 
   /** One seed gives one history, so each run is the baseline's own up to its crash. */
-  Findings crashes() {
-    int swept = 0;
-    List<Checkpoint> lot;
-    do {
-      lot = checkpointsAfter(swept);
+  void crashes(IntPredicate share) {
+    List<Checkpoint> lot = checkpointsAfter(0, share);
+    while (!lot.isEmpty()) {
       for (Checkpoint each : lot) {
-        judge(crashedAt(each), Optional.of(each.crash()), RunComparison::inFinalState);
+        int number = each.number();
+        if (!results.wants(number)) {
+          return;
+        }
+        results.attempt(
+            number,
+            () ->
+                judge(
+                    number,
+                    crashedAt(each),
+                    Optional.of(each.crash()),
+                    RunComparison::inFinalState));
       }
-      swept += lot.size();
-    } while (lot.size() == MOST_CHECKPOINTS);
-    return new Findings(baseline, swept, deviations);
+      lot =
+          lot.size() < MOST_CHECKPOINTS
+              ? List.of()
+              : checkpointsAfter(lot.get(lot.size() - 1).number(), share);
+    }
   }
 
-  private List<Checkpoint> checkpointsAfter(int skipped) {
+  private List<Checkpoint> checkpointsAfter(int skipped, IntPredicate share) {
     List<Checkpoint> lot = new ArrayList<>();
     AtomicInteger passed = new AtomicInteger();
     var unused =
         origin.run(
             setup,
             (crash, afterCrash) -> {
-              if (passed.incrementAndGet() > skipped && lot.size() < MOST_CHECKPOINTS) {
-                lot.add(new Checkpoint(crash, afterCrash.get()));
+              int number = passed.incrementAndGet();
+              if (number > skipped && share.test(number) && lot.size() < MOST_CHECKPOINTS) {
+                lot.add(new Checkpoint(number, crash, afterCrash.get()));
               }
             });
     return lot;
@@ -90,6 +116,7 @@ final class RepeatedRuns {
   }
 
   private void judge(
+      int number,
       SimulatedRun run,
       Optional<CrashPoint> crash,
       BiFunction<SimulatedRun, SimulatedRun, List<String>> differences) {
@@ -105,11 +132,9 @@ final class RepeatedRuns {
     new Shrinker(origin, setup, checks).requirePassed(run);
     List<String> problems = setup.requiringSameResults ? List.of() : problemsOf.apply(run);
     if (!problems.isEmpty()) {
-      if (deviations.isEmpty()) {
-        firstDeviation.accept(run);
-      }
-      deviations.add(deviation(run.seed(), crash, problems));
+      results.deviated(number, deviation(run.seed(), crash, problems), run);
     }
+    results.made(number);
   }
 
   private static Findings.Deviation deviation(

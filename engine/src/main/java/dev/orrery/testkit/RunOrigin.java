@@ -50,6 +50,11 @@ record RunOrigin(
     return new RunOrigin(system, scripts, call, storage, state.worlds, warnings);
   }
 
+  /** The same origin for another thread. Runs only read it. */
+  RunOrigin on(VirtualSystem ownSystem, ScriptWorkflows ownScripts) {
+    return new RunOrigin(ownSystem, ownScripts, call, storage, worlds, warnings);
+  }
+
   /** A run, after which every rule and crash must have named something. */
   SimulatedRun firstRun(SimulationSetup setup) {
     SimulatedRun run = run(setup);

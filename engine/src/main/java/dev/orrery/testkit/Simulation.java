@@ -425,6 +425,18 @@ public final class Simulation {
     return with(copy -> copy.checkingReplay = true);
   }
 
+  /**
+   * Lets {@link #explore} and {@link #sweep} use up to so many threads, which changes no result.
+   * Your scripts, checks and workflows are then called from all of them, each time with that run's
+   * own world.
+   */
+  public Simulation threads(int most) {
+    if (most < 1) {
+      throw new IllegalArgumentException("a simulation needs at least one thread");
+    }
+    return with(copy -> copy.threads = most);
+  }
+
   /** Runs on this simulator, which the caller closes. */
   public Simulation using(Simulator simulator) {
     return with(copy -> copy.simulator = Optional.of(simulator));
@@ -444,7 +456,7 @@ public final class Simulation {
         new WorkflowRun(workflow, parameters),
         (origin, toRepeat) -> {
           if (setup.requiringSameResults && setup.onlyFaults.isPresent()) {
-            return RepeatedRuns.repeat(origin, setup, toRepeat);
+            return RepeatedRuns.repeat(origin, setup);
           }
           SimulatedRun run = origin.firstRun(setup);
           toRepeat.accept(run);
@@ -465,7 +477,7 @@ public final class Simulation {
   public Findings explore(String workflow, Arguments parameters, int runs) {
     return started(
         new WorkflowRun(workflow, parameters),
-        (origin, toRepeat) -> new RepeatedRuns(origin, setup, toRepeat).seeds(runs));
+        (origin, toRepeat) -> new Search(origin, setup, toRepeat).seeds(runs));
   }
 
   public Findings sweep(String workflow) {
@@ -481,7 +493,7 @@ public final class Simulation {
   public Findings sweep(String workflow, Arguments parameters) {
     return started(
         new WorkflowRun(workflow, parameters),
-        (origin, toRepeat) -> new RepeatedRuns(origin, setup, toRepeat).crashes());
+        (origin, toRepeat) -> new Search(origin, setup, toRepeat).crashes());
   }
 
   private <T> T started(WorkflowRun call, BiFunction<RunOrigin, Consumer<SimulatedRun>, T> work) {

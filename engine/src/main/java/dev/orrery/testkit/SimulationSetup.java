@@ -88,6 +88,7 @@ final class SimulationSetup {
   boolean customParameters;
   boolean resuming;
   long seed;
+  int threads = 1;
   boolean randomFaults;
   boolean checkingReplay;
   boolean checkingResources;
@@ -142,6 +143,7 @@ final class SimulationSetup {
     copy.customParameters = customParameters;
     copy.resuming = resuming;
     copy.seed = seed;
+    copy.threads = threads;
     copy.randomFaults = randomFaults;
     copy.checkingReplay = checkingReplay;
     copy.checkingResources = checkingResources;

@@ -1,6 +1,8 @@
 package dev.orrery.testkit;
 
 import dev.orrery.engine.simulation.VirtualSystem;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -11,7 +13,8 @@ import java.util.function.Consumer;
  * Simulations on several threads take turns.
  */
 public final class Simulator implements AutoCloseable {
-  private final VirtualSystem system = new VirtualSystem();
+  /** One for each thread of a search. */
+  private final List<VirtualSystem> systems = new ArrayList<>(List.of(new VirtualSystem()));
 
   @SuppressWarnings("ThreadLocalUsage") // Simulators are few, and each remembers its own runs.
   private final ThreadLocal<SimulatedRun> toRepeat = new ThreadLocal<>();
@@ -22,7 +25,14 @@ public final class Simulator implements AutoCloseable {
   /** The work is told how to name the run that a failed test would want to repeat. */
   synchronized <T> T inTurn(BiFunction<VirtualSystem, Consumer<SimulatedRun>, T> work) {
     toRepeat.remove();
-    return work.apply(system, toRepeat::set);
+    return work.apply(system(0), toRepeat::set);
+  }
+
+  synchronized VirtualSystem system(int thread) {
+    while (systems.size() <= thread) {
+      systems.add(new VirtualSystem());
+    }
+    return systems.get(thread);
   }
 
   /**
@@ -39,6 +49,6 @@ public final class Simulator implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    system.close();
+    systems.forEach(VirtualSystem::close);
   }
 }

@@ -14,6 +14,8 @@ import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.plugin.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -122,6 +124,33 @@ class FindingsTest {
             () ->
                 simulation.seed(failure.seed()).onlyFaults(failure.onlyFaults()).execute("install"))
         .hasMessageContaining("the output seen is null");
+  }
+
+  @Test
+  void severalThreadsFindWhatOneDoes() {
+    Findings alone = race("").explore("install", 100);
+    Findings shared = race("").threads(2).explore("install", 100);
+    Simulation strict = race("").requiringSameResults();
+
+    assertThat(shared.runs()).isEqualTo(100);
+    assertThat(shared.deviations()).isNotEmpty().isEqualTo(alone.deviations());
+    assertThatThrownBy(() -> strict.threads(2).explore("install", 100))
+        .hasMessage(
+            assertThrows(SimulationFailure.class, () -> strict.explore("install", 100))
+                .getMessage());
+  }
+
+  @Test
+  void severalThreadsCrashAfterEachWriteOnce() {
+    List<List<String>> crashes = new CopyOnWriteArrayList<>();
+    Findings findings =
+        SHOP.threads(2)
+            .on("database", "start", failTimes(45).thenSucceed())
+            .atEnd("noted", run -> crashes.add(run.faults()))
+            .sweep("install");
+
+    assertThat(findings.runs()).isEqualTo(findings.baseline().writes()).isGreaterThan(100);
+    assertThat(crashes).doesNotHaveDuplicates().hasSize(1 + findings.runs());
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.orrery.engine.runtime;
 import dev.orrery.api.Refusal;
 import java.time.Duration;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import org.apache.pekko.actor.typed.ActorSystem;
 
 /** Runs tasks that may block, each after a delay, unless the engine has closed by then. */
@@ -12,9 +13,17 @@ public record DelayedTasks(ActorHost actors, Executor blocking) {
       ActorSystem<?> system = actors.system();
       system
           .scheduler()
-          .scheduleOnce(delay, () -> blocking.execute(task), system.executionContext());
+          .scheduleOnce(delay, () -> runUnlessClosed(task), system.executionContext());
     } catch (Refusal | IllegalStateException closing) {
       // Nobody waits any longer, and closing stores the last log lines itself.
+    }
+  }
+
+  private void runUnlessClosed(Runnable task) {
+    try {
+      blocking.execute(task);
+    } catch (RejectedExecutionException closed) {
+      // An embedder's actor system, and so its timers, can outlive the engine.
     }
   }
 }

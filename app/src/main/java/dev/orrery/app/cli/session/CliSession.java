@@ -106,7 +106,11 @@ public final class CliSession implements AutoCloseable {
   /** A simulation with this command's settings, extensions and uploaded blueprints. */
   public Simulation configure(Simulation simulation) {
     Simulation configured =
-        simulation.config(settings()).importingFrom(new LazyUploads(this)).extensions(extensions());
+        simulation
+            .threads(Runtime.getRuntime().availableProcessors())
+            .config(settings())
+            .importingFrom(new LazyUploads(this))
+            .extensions(extensions());
     if (!isConnectedElsewhere()) {
       return configured;
     }
