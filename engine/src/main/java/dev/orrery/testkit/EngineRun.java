@@ -121,7 +121,7 @@ final class EngineRun implements AutoCloseable {
     boolean due = state.faults.crashesIf(here::equals);
     for (InvariantChecker checker : state.checkers.all()) {
       List<InvariantChecker.Span> successes = checker.newSuccesses();
-      successes.forEach(each -> state.stopped.succeeded(each.operation()));
+
       due |=
           state.faults.crashesIf(
               crash ->
@@ -143,15 +143,14 @@ final class EngineRun implements AutoCloseable {
     if (state.failure.isEmpty() && !setup.invariants.isEmpty()) {
       Duration elapsed = Duration.between(state.began, loop.instant());
       InvariantChecker journal = state.checkers.of(setup.origin.deploymentId());
-      state.stopped.forgetIfNotStarted(journal.replay());
+
       SimulatedMoment moment = new SimulatedMoment(state, journal, elapsed);
       state.failure = Check.firstFailure(setup.invariants, moment, state.writes, elapsed);
     }
   }
 
   private void performed(ResolvedOperation operation, AttemptName attempt, boolean touchedAWorld) {
-    boolean stopped = state.stopped.performed(operation.ref());
-    if (stopped || touchedAWorld) {
+    if (touchedAWorld) {
       // What the attempt did may be undone before the next write.
       checkInvariants();
     }

@@ -1,5 +1,6 @@
 package dev.orrery.testkit;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,9 +25,9 @@ final class RepeatedRuns {
 
   RepeatedRuns(RunOrigin origin, SimulationSetup setup, SearchResults results) {
     this.origin = origin;
-    this.setup = setup.with(copy -> copy.compared = true);
+    this.setup = setup;
     this.results = results;
-    this.baseline = origin.firstRun(this.setup);
+    this.baseline = origin.firstRun(setup);
   }
 
   SimulatedRun baseline() {
@@ -37,11 +38,16 @@ final class RepeatedRuns {
     judge(0, baseline, Optional.empty(), (expected, actual) -> List.of());
   }
 
-  /** Repeats a run that a search found to differ from the one with no fault. */
+  /** Repeats a run that a search found to differ from the plain one. */
   static SimulatedRun repeat(RunOrigin origin, SimulationSetup setup) {
-    boolean swept = !setup.faults().isEmpty() && setup.hasOnlyCrashes();
+    boolean swept = setup.hasOnlyCrashes() && !setup.declaredFaults.containsAll(setup.faults());
     SimulationSetup plain =
-        setup.withOnly(List.of()).with(copy -> copy.seed = swept ? setup.seed : 0);
+        setup.with(
+            copy -> {
+              copy.onlyFaults = Optional.empty();
+              copy.randomFaults = false;
+              copy.seed = swept ? setup.seed : 0;
+            });
     SimulatedRun run = origin.run(setup);
     new RepeatedRuns(origin, plain, new SearchResults())
         .judge(
@@ -122,8 +128,7 @@ final class RepeatedRuns {
       BiFunction<SimulatedRun, SimulatedRun, List<String>> differences) {
     Function<SimulatedRun, List<String>> problemsOf =
         each ->
-            Stream.concat(each.violations().stream(), differences.apply(baseline, each).stream())
-                .toList();
+            Stream.concat(each.violations().stream(), compare(each, differences).stream()).toList();
     List<Check<SimulatedRun>> checks = new ArrayList<>(setup.endConditions);
     if (setup.requiringSameResults) {
       checks.add(
@@ -135,6 +140,15 @@ final class RepeatedRuns {
       results.deviated(number, deviation(run.seed(), crash, problems), run);
     }
     results.made(number);
+  }
+
+  /** Faults move the end of a failure's grace, and with it how far the other branches get. */
+  private List<String> compare(
+      SimulatedRun run, BiFunction<SimulatedRun, SimulatedRun, List<String>> differences) {
+    Duration grace = setup.givenSettings().failureGrace();
+    return baseline.outlastedAFailureBy(grace) || run.outlastedAFailureBy(grace)
+        ? RunComparison.inStatus(baseline, run)
+        : differences.apply(baseline, run);
   }
 
   private static Findings.Deviation deviation(

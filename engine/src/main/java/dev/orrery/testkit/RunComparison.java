@@ -45,6 +45,10 @@ final class RunComparison {
     }
   }
 
+  static List<String> inStatus(SimulatedRun expected, SimulatedRun actual) {
+    return new RunComparison(expected, actual).found;
+  }
+
   static List<String> inOutputs(SimulatedRun expected, SimulatedRun actual) {
     RunComparison differences = new RunComparison(expected, actual);
     differences.compareEach(

@@ -24,6 +24,7 @@ record RunOrigin(
         setup.with(
             changed -> {
               changed.randomFaults = false;
+              changed.invariants.clear();
               changed.seed = 0;
             });
     MemoryStorage storage = setup.origin.history();

@@ -78,7 +78,7 @@ final class RunState {
         new RunState(forked, checkers.fork(forked), worlds.copy(), faults.copy(), began);
     copy.missedNodes.addAll(missedNodes);
     copy.started.addAll(started);
-    copy.stopped.addAll(stopped);
+
     copy.executionsBefore = executionsBefore;
     copy.failure = failure;
     copy.historyUse = historyUse;

@@ -8,6 +8,7 @@ import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.simulation.MemoryStorage;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -57,15 +58,16 @@ public final class SimulatedMoment {
   }
 
   /**
-   * How many of the node's instances are in service: they are {@code started}, and this execution
-   * has not run their {@code stop} without a successful {@code start} after it.
+   * How many of the node's instances are in service: they are {@code started}, and their {@code
+   * stop} has not begun since their last successful {@code start}.
    */
   public int inService(String nodeId) {
+    Set<String> stopped = run.stopped.in(run.storage, journal.replay().info().id());
     return (int)
         membersOf(nodeId, layout()).stream()
             .map(NodeInstance::id)
             .filter(id -> journal.replay().instance(id).state() == InstanceState.STARTED)
-            .filter(id -> !run.stopped.contains(id))
+            .filter(id -> !stopped.contains(id))
             .count();
   }
 

@@ -27,6 +27,7 @@ import dev.orrery.engine.read.replay.EventsAfterSnapshot;
 import dev.orrery.engine.simulation.MemoryStorage;
 import dev.orrery.engine.store.content.ContentStore;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -128,6 +129,21 @@ public final class SimulatedRun {
   public Optional<HistoryUse> historyUse() {
     return Optional.of(state.historyUse)
         .filter(any -> state.worlds.known.covers(execution.deploymentId()));
+  }
+
+  /** The crashes and faults that were asked for, and whose moment never came. */
+  public List<String> missedFaults() {
+    return state.faults.missed().stream().map(InjectedFault::text).toList();
+  }
+
+  /** Whether an operation got as far as its script or plugin, in any of the deployments. */
+  public boolean ran(String who, String operation) {
+    OperationSelector selector = OperationSelector.of(who, operation);
+    return checkers.all().stream()
+        .anyMatch(
+            one ->
+                one.spans().stream()
+                    .anyMatch(span -> one.wasCalled(span) && one.names(selector, span)));
   }
 
   /** This run's own world, as the run left it. */
@@ -278,6 +294,15 @@ public final class SimulatedRun {
             ValueJson.write(Value.of(FaultParser.write(injected()))),
             ValueJson.write(Value.of(execution.workflowId())),
             hasParameters ? ", parameters" : "");
+  }
+
+  /** Whether it went on for so long after an operation had failed for good. */
+  boolean outlastedAFailureBy(Duration time) {
+    Instant latest = execution.endedAt().orElseThrow().minus(time);
+    return !latest.isBefore(execution.createdAt())
+        && timeline().attempts().stream()
+            .filter(each -> each.ending() == Attempt.Ending.FAILED)
+            .anyMatch(each -> !each.endedAt().orElseThrow().isAfter(latest));
   }
 
   /** Refuses an invariant that asked for a node which the deployment never had. */

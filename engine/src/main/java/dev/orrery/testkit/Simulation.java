@@ -269,8 +269,8 @@ public final class Simulation {
 
   /**
    * Checks a condition after every journal write of every run, and after each attempt that touched
-   * a world or stopped an instance, but not in the {@linkplain #after earlier workflows}. If it is
-   * false or throws, the simulation throws a {@link SimulationFailure}.
+   * a world, but not in the {@linkplain #after earlier workflows}. If it is false or throws, the
+   * simulation throws a {@link SimulationFailure}.
    */
   public Simulation invariant(String name, Predicate<SimulatedMoment> holds) {
     return with(copy -> copy.invariants.add(new Check<>(name, holds)));
@@ -284,7 +284,8 @@ public final class Simulation {
   /**
    * Has {@link #explore} and {@link #sweep} throw a {@link SimulationFailure} at the first run that
    * deviates, in place of listing all that do. With {@link #onlyFaults}, {@link #execute} compares
-   * its run with one that has no fault.
+   * its run with a plain one: that of the same seed if the faults add only a crash, and else that
+   * of seed 0.
    */
   public Simulation requiringSameResults() {
     return with(copy -> copy.requiringSameResults = true);

@@ -93,7 +93,7 @@ final class SimulationSetup {
   boolean checkingReplay;
   boolean checkingResources;
   boolean timedByHistory = true;
-  boolean compared;
+
   boolean swept;
   boolean deferringNames;
   boolean requiringSameResults;
@@ -148,7 +148,7 @@ final class SimulationSetup {
     copy.checkingReplay = checkingReplay;
     copy.checkingResources = checkingResources;
     copy.timedByHistory = timedByHistory;
-    copy.compared = compared;
+
     copy.swept = swept;
     copy.deferringNames = deferringNames;
     copy.requiringSameResults = requiringSameResults;
@@ -228,9 +228,14 @@ final class SimulationSetup {
         .or(() -> Optional.ofNullable(plugins.get(name)).map(real -> Script.doing(real::run)));
   }
 
-  EngineSettings settings(KnownHistory known) {
+  EngineSettings givenSettings() {
     EngineSettings given = givenSettings.orElseGet(() -> EngineSettings.of(config));
     givenSettings = Optional.of(given);
+    return given;
+  }
+
+  EngineSettings settings(KnownHistory known) {
+    EngineSettings given = givenSettings();
     Duration longestWait =
         Stream.concat(
                 Stream.of(
@@ -244,13 +249,11 @@ final class SimulationSetup {
     // The faults of a random run bring its resends with them, or they would not repeat it.
     boolean lossy = hasRandomFaults() || !hasOnlyCrashes();
     Duration resend = lossy ? Duration.ofSeconds(1).plus(longestWait.dividedBy(100)) : NEVER;
-    // Faults and crashes move the end of a failure's grace, and with it how far other branches get.
-    Duration grace =
-        randomFaults || compared || onlyFaults.isPresent() ? NEVER : given.failureGrace();
+
     return new EngineSettings(
         given.concurrency(),
         given.retries(),
-        grace,
+        given.failureGrace(),
         given.executionMemory(),
         resend,
         given.safetyInterval(),

@@ -109,6 +109,29 @@ class ChecksTest {
   }
 
   @Test
+  void noInvariantIsCheckedInAnEarlierWorkflowThatTouchesAWorld() {
+    SimulatedRun run =
+        shop.on("web", "create", CREATE)
+            .after("install")
+            .invariant("all serve", now -> now.inService("web") == 2)
+            .execute("check_status");
+
+    assertThat(run.world(SERVERS)).hasSize(2);
+  }
+
+  @Test
+  void whatAnEarlierWorkflowStoppedIsOutOfService() {
+    Simulation stopped =
+        shop.after("install")
+            .after("stop")
+            .invariant("one serves", now -> now.inService("web") > 0);
+
+    assertThat(assertThrows(SimulationFailure.class, () -> stopped.execute("start")).write())
+        .isOne();
+    assertThat(stopped.after("start").execute("check_status").violations()).isEmpty();
+  }
+
+  @Test
   void theSweepFindsACreateThatDoubles() {
     Simulation simulation = shop.invariant("one database", now -> now.world(SERVERS).size() <= 1);
     Simulation doubling = simulation.on("database", "create", CREATE);

@@ -78,6 +78,18 @@ class FindingsTest {
   }
 
   @Test
+  void everyRunHasTheRealGraceAfterAFailure() {
+    Simulation simulation =
+        race("")
+            .on("db", "create", abort())
+            .on("web", "create", succeed().taking(Duration.ofHours(2)));
+
+    assertThat(simulation.execute("install")).didNotRun("web.start");
+    assertThat(simulation.onlyFaults("none").execute("install")).didNotRun("web.start");
+    assertThat(simulation.explore("install", 3).baseline()).didNotRun("web.start");
+  }
+
+  @Test
   void anUnorderedReadIsFollowedThroughAnotherNodesProperty() {
     Simulation simulation =
         of(

@@ -173,12 +173,12 @@ final class RandomCase {
   /** The case, with nothing going wrong that its scripts do not say. */
   Simulation calm(Path folder) {
     Bundle whole = bundle(folder, WHOLE, blueprint.toString());
-    // The calm run is compared with troubled ones, in which a failure's grace never ends.
+    // Faults would move the end of a failure's grace, and with it how far other branches get.
     Simulation simulation =
         Simulation.of(whole)
             .uploading(WHOLE, whole)
             .uploading(SMALLER, bundle(folder, SMALLER, smaller))
-            .config(ConfigFactory.parseString("orrery.executions.failure-grace = 1d"))
+            .config(ConfigFactory.parseString("orrery.executions.failure-grace = 365d"))
             .config(
                 ConfigFactory.parseMap(
                     Map.of("orrery.operations.concurrency", 1 + random.nextInt(6))))

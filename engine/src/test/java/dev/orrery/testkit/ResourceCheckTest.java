@@ -90,6 +90,19 @@ class ResourceCheckTest {
         .matches("forgotten: app_\\w+ was removed from the deployment, .*");
   }
 
+  @Test
+  void whatWasRestartedMustBeStoppedAgainBeforeItGoes() {
+    Simulation restarted =
+        Simulation.of(Path.of("../examples/shop/blueprint.yaml"))
+            .using(simulator)
+            .checkingResources()
+            .after("install")
+            .after("restart");
+
+    assertThat(problemOf(() -> restarted.workflow(doing("web", Step.set(DELETED))).execute("own")))
+        .contains("is deleted, and no stop has");
+  }
+
   private static Next dropApp(WorkflowContext context) {
     Topology all = context.layout().topology();
     List<NodeInstance> rest =

@@ -204,6 +204,8 @@ final class DeploymentResources {
       } else if (name.equals(START) && !maps(id, CREATE)) {
         destroyed.remove(id);
         started(id);
+      } else if (name.equals(START) && resources.containsKey(id)) {
+        started(id); // After a stop that set no state, it must be stopped again.
       } else if (name.equals(DELETE)) {
         return destroy(id);
       }

@@ -129,14 +129,18 @@ public record ScenarioFiles(List<Path> scenarios, List<Path> others) {
     if (keys.stream().anyMatch(key -> isTelling(key, value))) {
       return Kind.SCENARIO;
     }
-    if (keys.stream().anyMatch(BLUEPRINT_KEYS::contains) || INPUTS_NAME.matcher(name).matches()) {
-      return Kind.KNOWN;
-    }
+
     Path above = whole(file).resolveSibling("");
     boolean placed =
         IntStream.range(Math.max(0, above.getNameCount() - 2), above.getNameCount())
                 .anyMatch(index -> above.getName(index).toString().equals("scenarios"))
             && !above.endsWith("inputs");
+    boolean inputs =
+        INPUTS_NAME.matcher(name).matches()
+            && !(placed && keys.stream().anyMatch(Scenario.KEYS::contains));
+    if (inputs || keys.stream().anyMatch(BLUEPRINT_KEYS::contains)) {
+      return Kind.KNOWN;
+    }
     return placed || SCENARIO_NAME.matcher(name).matches() ? Kind.SCENARIO : Kind.OTHER;
   }
 

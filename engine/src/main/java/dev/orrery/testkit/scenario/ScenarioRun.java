@@ -132,7 +132,7 @@ final class ScenarioRun {
       List<ScriptReader.Entry> entries, Simulation bare, List<SimulatedRun> runs) {
     for (ScriptReader.Entry entry : entries) {
       entry.field().check(() -> entry.change().apply(bare).checkNamesIn(runs.get(runs.size() - 1)));
-      if (runs.stream().allMatch(entry::neverCameIn)) {
+      if (runs.stream().allMatch(entry.missedIn())) {
         throw entry.field().wrong("never happens: the run does not reach that moment");
       }
     }

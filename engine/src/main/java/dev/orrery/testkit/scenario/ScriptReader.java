@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -17,12 +18,12 @@ final class ScriptReader {
   /**
    * One item of {@code operations} or {@code crashes}.
    *
-   * @param crash how a run's warnings name it, if it is a crash
+   * @param missedIn whether a run never came to the crash, or to the failure that this scripts
    */
-  record Entry(ScenarioField field, UnaryOperator<Simulation> change, Optional<String> crash) {
-    boolean neverCameIn(SimulatedRun run) {
-      return crash.isPresent()
-          && run.warnings().stream().anyMatch(it -> it.endsWith(crash.get() + " never came"));
+  record Entry(
+      ScenarioField field, UnaryOperator<Simulation> change, Predicate<SimulatedRun> missedIn) {
+    static Entry ofCrash(ScenarioField field, UnaryOperator<Simulation> change, String moment) {
+      return new Entry(field, change, run -> run.missedFaults().contains("crash " + moment));
     }
   }
 
@@ -72,9 +73,14 @@ final class ScriptReader {
             .orElseGet(() -> attempt(rule));
     String node = rule.require("node").text();
     String operation = rule.require("operation").text();
+    boolean fails =
+        Stream.concat(Stream.of(rule), attempts.stream())
+            .flatMap(each -> each.get("outcome").stream())
+            .anyMatch(outcome -> !outcome.text().equals("succeed"));
+    Predicate<SimulatedRun> missed = run -> fails && !run.ran(node, operation);
     Optional<ScenarioField> repeatable = rule.get("safe_to_repeat");
     if (repeatable.isEmpty()) {
-      return new Entry(rule, it -> it.on(node, operation, script), Optional.empty());
+      return new Entry(rule, it -> it.on(node, operation, script), missed);
     }
     if (repeatable.get().flag()) {
       throw repeatable.get().wrong("can only be false: any other operation counts as safe");
@@ -85,7 +91,7 @@ final class ScriptReader {
     return new Entry(
         rule,
         it -> (scripts ? it.on(node, operation, script) : it).unsafeToRepeat(node, operation),
-        Optional.empty());
+        missed);
   }
 
   private static Script attempt(ScenarioField attempt) {
@@ -132,16 +138,16 @@ final class ScriptReader {
     if (crash.get("after_write").isPresent()) {
       crash.allow(List.of("after_write"));
       int write = crash.require("after_write").count();
-      return new Entry(crash, it -> it.crashAfterWrite(write), Optional.of("after write " + write));
+      return Entry.ofCrash(crash, it -> it.crashAfterWrite(write), "after write " + write);
     }
     boolean during = crash.get("during").isPresent();
     crash.allow(
         during ? List.of("node", "during") : List.of("node", "after", "during", "after_write"));
     String node = crash.require("node").text();
     String operation = crash.require(during ? "during" : "after").text();
-    return new Entry(
+    return Entry.ofCrash(
         crash,
         it -> during ? it.crashDuring(node, operation) : it.crashAfter(node, operation),
-        Optional.of((during ? "during " : "after ") + node + "." + operation));
+        (during ? "during " : "after ") + node + "." + operation);
   }
 }

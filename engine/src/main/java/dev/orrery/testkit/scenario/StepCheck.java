@@ -55,8 +55,20 @@ final class StepCheck {
   Optional<ScenarioFailure> once(SearchEffort effort, String faults) {
     long seed = effort.seed().orElse(0L);
     return counting(
-        () -> execute(faulty.seed(seed).onlyFaults(faults)),
+        () -> executeWithAll(faulty.seed(seed).onlyFaults(faults)),
         e -> new Repeat(seed, Optional.of(faults), 0, false));
+  }
+
+  /** A line that has gone stale must not pass for proof of a fix. */
+  private int executeWithAll(Simulation simulation) {
+    List<String> missed = simulation.execute(step.workflow(), step.parameters()).missedFaults();
+    if (!missed.isEmpty()) {
+      throw step.field()
+          .wrong(
+              "never meets the fault '%s', so this run proves nothing; search again"
+                  .formatted(missed.get(0)));
+    }
+    return 1;
   }
 
   /** Empty if that one run does not fail by itself, as when it only differs from another seed's. */

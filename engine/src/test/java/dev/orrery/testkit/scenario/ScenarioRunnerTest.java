@@ -161,6 +161,7 @@ class ScenarioRunnerTest {
         "{workflows: [install, uninstall], operations: [{node: 'web#3', operation: stop}]} | operations[0]: 'web#3.stop'",
         "crashes: [{node: web, after: stop}] | crashes[0] never happens",
         "crashes: [{after_write: 999}] | crashes[0] never happens",
+        "workflows: [install, {workflow: restart, operations: [{node: web, operation: create, outcome: abort}]}] | workflows[1].operations[0] never happens",
         "blueprint: absent.yaml | blueprint names",
         "inputs: {size: 1} | size",
         "operations: [{node: web, operation: craete, safe_to_repeat: false}] | operations[0]: 'web.craete'",
@@ -261,6 +262,21 @@ class ScenarioRunnerTest {
 
     assertThat(failure.repeat().onlyFaults())
         .contains("crash during attempt 1 of database#1.create");
+  }
+
+  @Test
+  void aFaultThatNeverComesIsAnError() throws IOException {
+    ScenarioResult result = runner.onlyFaults("fail attempt 1 of databse#1.create").run(ofShop(""));
+
+    assertThat(result.error().orElseThrow()).contains("never meets the fault", "databse");
+  }
+
+  @Test
+  void aScenarioIsFoundThoughItsNameHasTheWordInputs() throws IOException {
+    Path scenario = write("scenarios/large-inputs.yaml", "{inputs: {size: 9}, runs: 5}");
+    write("scenarios/prod-inputs.yaml", "size: 9");
+
+    assertThat(ScenarioFiles.in(folder).scenarios()).containsExactly(scenario);
   }
 
   @Test
