@@ -46,6 +46,24 @@ public final class Acme {
     }
   }
 
+  public static class Wave extends Greet {
+    public String name() {
+      return "wave";
+    }
+  }
+
+  public static class Closing implements PluginProvider {
+    public List<Plugin> plugins(Config settings) {
+      Path work = Path.of(settings.getString("orrery.extensions.settings.work"));
+      return List.of(
+          new Greeter(work) {
+            public void close() {
+              work.resolve("closed").toFile().mkdir();
+            }
+          });
+    }
+  }
+
   public static class Install extends Greet {
     public String name() {
       return "install";

@@ -109,6 +109,19 @@ public final class EngineBuilder implements Orrery.Builder {
 
   @Override
   public Orrery build() {
+    if (loaded != null) {
+      return buildWith(loaded);
+    }
+    Extensions own = Extensions.load(EngineSettings.withDefaults(config));
+    try {
+      return buildWith(own);
+    } catch (RuntimeException e) {
+      own.close();
+      throw e;
+    }
+  }
+
+  private Orrery buildWith(Extensions jars) {
     Storage store = Objects.requireNonNull(storage, "an engine needs a storage");
     EngineSettings settings = EngineSettings.of(config);
     Config all = EngineSettings.withDefaults(config);
@@ -117,8 +130,7 @@ public final class EngineBuilder implements Orrery.Builder {
     if (cluster.isPresent() && provided == null) {
       pekko = pekko.withFallback(cluster.get().forOwnSystem(all));
     }
-    Extensions extensions =
-        (loaded == null ? Extensions.load(all) : loaded).with(plugins, workflows);
+    Extensions extensions = jars.with(plugins, workflows);
     List<Plugin> allPlugins = new ArrayList<>();
     found(PluginProvider.class, List.of()).forEach(each -> allPlugins.addAll(each.plugins(all)));
     allPlugins.addAll(found(Plugin.class, extensions.plugins()));

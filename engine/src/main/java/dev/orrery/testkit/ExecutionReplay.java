@@ -19,6 +19,7 @@ import dev.orrery.engine.workflow.WorkflowImplementation;
 import dev.orrery.engine.workflow.operate.FullOperationNames;
 import dev.orrery.engine.workflow.registry.CascadingWorkflow;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
+import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.workflow.Departure;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
@@ -165,8 +166,9 @@ final class ExecutionReplay {
   }
 
   private void replay(ScriptWorkflow script, BuiltInWorkflowContext context) {
-    if (source.isEmpty() && !code.storedScripts) {
-      cannotJudge("its workflow is a script, and none is run from an export: give its blueprint");
+    Optional<String> stored = code.storedScripts ? Optional.empty() : storedCode(context);
+    if (stored.isPresent()) {
+      cannotJudge(stored.get() + ", " + ScriptWorkflows.STORED_CODE);
       return;
     }
     ScriptWorkflows.ambiguity(code.installed, context).ifPresent(this::cannotJudge);
@@ -177,6 +179,56 @@ final class ExecutionReplay {
       failsResume = found.isPresent();
       found.ifPresent(at -> depart(at, context, Optional.empty()));
     }
+  }
+
+  /** What would run that is no part of the blueprint that the caller gave. */
+  private Optional<String> storedCode(BuiltInWorkflowContext context) {
+    if (source.isEmpty()) {
+      return Optional.of("its workflow is a stored script");
+    }
+    if (!hasBlueprintsScript()) {
+      // Only a file's name is taken from the history, and no text or URL.
+      boolean isFile =
+          spec.parameters().get("script_source").isEmpty()
+              && spec.parameters().get("script_path").orElse(null) instanceof Value.Text path
+              && !path.value().contains(":")
+              && context.resourceFile(path.value()).isPresent();
+      if (!isFile) {
+        return Optional.of("its parameters give a script that is no file of the blueprint");
+      }
+    }
+    String plugin = changedDefinition().orElseThrow().plugin();
+    return context
+        .codeOf(plugin)
+        .flatMap(PluginCode::version)
+        .map(any -> "its workflow is a function of the installed plugin '%s'".formatted(plugin));
+  }
+
+  /**
+   * Whether the execution ran the script that its blueprint names, and not one that its caller
+   * gave.
+   */
+  private boolean hasBlueprintsScript() {
+    WorkflowDefinition stored = storedDefinition().orElse(null);
+    return stored == null
+        || SCRIPT_PARAMETERS.stream()
+            .allMatch(name -> spec.parameters().get(name).equals(defaultOf(stored, name)));
+  }
+
+  private static Optional<Value> defaultOf(WorkflowDefinition definition, String parameter) {
+    return Optional.ofNullable(definition.parameters().get(parameter))
+        .flatMap(Parameter::defaultValue)
+        .map(each -> each.asWritten());
+  }
+
+  private Optional<WorkflowDefinition> storedDefinition() {
+    return Optional.ofNullable(
+        store
+            .contents
+            .layout(store.deployment().topology())
+            .plan()
+            .workflows()
+            .get(spec.workflowId()));
   }
 
   private void judge(Consumer<Workflow> work) {
@@ -304,14 +356,9 @@ final class ExecutionReplay {
     if (changed.isEmpty()) {
       return spec.implementation();
     }
-    WorkflowDefinition stored =
-        store
-            .contents
-            .layout(store.deployment().topology())
-            .plan()
-            .workflows()
-            .get(spec.workflowId());
-    if (stored != null && !stored.body().equals(changed.get().body())) {
+    if (storedDefinition()
+        .filter(stored -> !stored.body().equals(changed.get().body()))
+        .isPresent()) {
       throw Refusal.unsupported(
           "its steps are a part of the deployment's plan, which no execution leaves");
     }
@@ -330,11 +377,10 @@ final class ExecutionReplay {
       return store.contextOf(open, state);
     }
     Value.Dict parameters = spec.parameters();
-    for (String name : SCRIPT_PARAMETERS) {
-      parameters = parameters.without(name);
-      Parameter declared = changedDefinition().orElseThrow().parameters().get(name);
-      if (declared != null && declared.defaultValue().isPresent()) {
-        parameters = parameters.with(name, declared.defaultValue().get().asWritten());
+    if (hasBlueprintsScript()) {
+      for (String name : SCRIPT_PARAMETERS) {
+        Optional<Value> now = defaultOf(changedDefinition().orElseThrow(), name);
+        parameters = now.isPresent() ? parameters.with(name, now.get()) : parameters.without(name);
       }
     }
     var changedSpec =

@@ -13,7 +13,10 @@ import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.CompiledBundle;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Execution;
+import dev.orrery.engine.deployment.ExecutionSpec;
 import dev.orrery.engine.deployment.PlannedPhase;
+import dev.orrery.engine.execution.ScheduleCheck;
+import dev.orrery.engine.plugin.InstalledPlugins;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.runtime.EngineSettings;
 import dev.orrery.engine.simulation.EventLoop;
@@ -42,6 +45,8 @@ final class HistoryReplayer {
   private final WorkflowRegistry workflows;
   private final Optional<ExecutionReplay.Source> changed;
   private final Map<String, ExecutionReplay> replays = new LinkedHashMap<>();
+  private final Map<String, ExecutionInfo> infos = new HashMap<>();
+  private Optional<ExecutionSpec> namedInVain = Optional.empty();
   private Instant now = EventLoop.EPOCH;
 
   HistoryReplayer(Audit history, ReplayedCode code, WorkflowScripts scripts) {
@@ -67,20 +72,25 @@ final class HistoryReplayer {
   }
 
   List<ReplayResult> run() {
-    Map<String, ExecutionInfo> infos = new HashMap<>();
     Deployment archived = store.deployment();
+    archived.latest().ifPresent(last -> infos.put(last.id(), archived.latestInfo()));
+    history.executions().forEach(each -> infos.put(each.id(), each));
     for (Execution each : archived.remembered().toList()) {
       if (each.status() != ExecutionStatus.TERMINATED || code.executionId.isPresent()) {
         replayOf(each).ifPresent(replay -> replay.cannotJudge("its phases are in an archive"));
       }
     }
-    archived.latest().ifPresent(last -> infos.put(last.id(), archived.latestInfo()));
     history.events(EventFilter.ALL, event -> add(JournalEntry.read(event.row())));
     store
         .deployment()
         .unfinished()
         .ifPresent(open -> replayOf(open).ifPresent(replay -> replay.atRest(open)));
-    history.executions().forEach(each -> infos.put(each.id(), each));
+    store.deployment().unfinished().ifPresent(this::checkPlugins);
+    if (replays.isEmpty() && namedInVain.isPresent()) {
+      throw Refusal.invalid(
+          "the execution '%s' ran '%s', which is not a workflow of this code"
+              .formatted(namedInVain.get().executionId(), namedInVain.get().workflowId()));
+    }
     replays.keySet().retainAll(infos.keySet());
     return replays.entrySet().stream()
         .map(each -> each.getValue().result(Objects.requireNonNull(infos.get(each.getKey()))))
@@ -105,14 +115,51 @@ final class HistoryReplayer {
     store.add(entry);
   }
 
+  /** An engine goes on with no execution whose current phase uses a plugin that it lacks. */
+  private void checkPlugins(Execution open) {
+    if (open.phases().isEmpty() || !isWanted(open.spec())) {
+      return;
+    }
+    ScheduleCheck.firstPlugin(
+            store.contents,
+            store.contents.layout(store.deployment().topology()),
+            store.contents.schedule(open.phases().get(open.phases().size() - 1).schedule()),
+            (plan, plugin) -> code.dropsPlugin(InstalledPlugins.ownName(plugin)))
+        .ifPresent(
+            plugin ->
+                listed(open.spec())
+                    .cannotJudge(
+                        "this code has no plugin '%s', which the current phase uses"
+                            .formatted(plugin)));
+  }
+
+  private boolean isWanted(ExecutionSpec spec) {
+    return code.executionId.map(spec.executionId()::equals).orElse(true);
+  }
+
+  /**
+   * Those of the changed code's workflows are judged, and those that may go on but would lack
+   * theirs.
+   */
   private Optional<ExecutionReplay> replayOf(Execution execution) {
-    return Optional.of(execution.spec())
-        .filter(code::concerns)
-        .map(
-            spec ->
-                replays.computeIfAbsent(
-                    spec.executionId(),
-                    id -> new ExecutionReplay(spec, store, code, changed, this::lookUp)));
+    ExecutionSpec spec = execution.spec();
+    if (!isWanted(spec)) {
+      return Optional.empty();
+    }
+    ExecutionInfo info = infos.get(spec.executionId());
+    boolean mayGoOn = info != null && info.status() != ExecutionStatus.TERMINATED;
+    if (mayGoOn && code.lacks(spec.implementation(), workflows)) {
+      listed(spec).cannotJudge("this code has no workflow '%s'".formatted(spec.workflowId()));
+    } else if (!code.has(spec.implementation())) {
+      namedInVain = code.executionId.map(any -> spec);
+      return Optional.empty();
+    }
+    return Optional.of(listed(spec));
+  }
+
+  private ExecutionReplay listed(ExecutionSpec spec) {
+    return replays.computeIfAbsent(
+        spec.executionId(), id -> new ExecutionReplay(spec, store, code, changed, this::lookUp));
   }
 
   private Optional<Workflow> lookUp(WorkflowImplementation implementation) {

@@ -1,6 +1,5 @@
 package dev.orrery.testkit;
 
-import com.typesafe.config.Config;
 import dev.orrery.api.PluginInfo;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Plan;
@@ -24,16 +23,28 @@ import java.util.function.BiFunction;
 
 /** The workflows that are scripts, over all the runs of one simulation. */
 final class ScriptWorkflows implements AutoCloseable {
+  static final String STORED_CODE =
+      "which runs on this machine only with --run-stored-scripts, or withStoredScripts() in the test kit";
+
   private final ProvidedScripts scripts;
-  private final boolean allowed;
+  private final Optional<String> obstacle;
   private final List<PluginInfo> installed;
   private Optional<Refusal> givenUp = Optional.empty();
 
-  /** Refuses to run scripts unless they are {@code allowed}. */
-  ScriptWorkflows(Config settings, boolean allowed, List<PluginInfo> installed) {
-    this.scripts = new ProvidedScripts(settings);
-    this.allowed = allowed;
-    this.installed = installed;
+  ScriptWorkflows(SimulationSetup setup) {
+    scripts = new ProvidedScripts(setup.config);
+    obstacle = obstacleIn(setup);
+    installed = setup.installed;
+  }
+
+  /** Why no script may run, if none may. */
+  private static Optional<String> obstacleIn(SimulationSetup setup) {
+    if (!setup.runsScripts) {
+      return Optional.of("a script, and a dry run calls no script; a simulation runs it");
+    }
+    return setup.hasCopy() && !setup.storedScripts
+        ? Optional.of("a script in a simulation of stored deployments, " + STORED_CODE)
+        : Optional.empty();
   }
 
   /** Finds them by plugin and task for one engine, which shares no process with another. */
@@ -54,7 +65,7 @@ final class ScriptWorkflows implements AutoCloseable {
 
   /** Why it is not known which code the deployment has for a workflow, if it is not. */
   static Optional<String> ambiguity(List<PluginInfo> installed, WorkflowContext context) {
-    Plan plan = context.layout().plan();
+    Plan plan = context.planOf(context.blueprint());
     return Optional.ofNullable(plan.workflows().get(context.workflowId()))
         .map(WorkflowDefinition::plugin)
         .filter(plugin -> InstalledPlugins.fitting(installed, plan, plugin).size() > 1)
@@ -118,10 +129,9 @@ final class ScriptWorkflows implements AutoCloseable {
 
     @Override
     public void check(WorkflowContext context) {
-      if (!allowed) {
+      if (obstacle.isPresent()) {
         throw Refusal.unsupported(
-            "the workflow '%s' is a script, and a dry run calls no script; a simulation runs it"
-                .formatted(context.workflowId()));
+            "the workflow '%s' is %s".formatted(context.workflowId(), obstacle.get()));
       }
       Optional<String> ambiguity = ambiguity(installed, context);
       if (ambiguity.isPresent()) {
@@ -144,7 +154,7 @@ final class ScriptWorkflows implements AutoCloseable {
     @Override
     public Next next(WorkflowContext context) {
       requireNoneGivenUp();
-      if (!allowed) {
+      if (obstacle.isPresent()) {
         check(context);
       }
       return script.next(context);

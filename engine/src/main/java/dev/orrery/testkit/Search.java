@@ -51,7 +51,7 @@ record Search(RunOrigin origin, SimulationSetup setup, Consumer<SimulatedRun> fi
   }
 
   private void beside(VirtualSystem system, SearchResults results, Consumer<RepeatedRuns> part) {
-    try (var scripts = new ScriptWorkflows(setup.config, setup.runsScripts, setup.installed)) {
+    try (var scripts = new ScriptWorkflows(setup)) {
       part.accept(new RepeatedRuns(origin.on(system, scripts), setup, results));
     }
   }

@@ -320,6 +320,14 @@ public final class Simulation {
     return with(copy -> copy.runsScripts = false);
   }
 
+  /**
+   * Lets a simulation with a copy of a real deployment run Python workflows, on this machine and as
+   * this user. Otherwise it refuses them, since their code may be the store's.
+   */
+  public Simulation withStoredScripts() {
+    return with(copy -> copy.storedScripts = true);
+  }
+
   /** Runs a workflow beforehand, with the same scripts but with no crash or random fault. */
   public Simulation after(String workflow, Arguments parameters) {
     return with(copy -> copy.prelude.add(new WorkflowRun(workflow, parameters)));
@@ -367,6 +375,7 @@ public final class Simulation {
   public Simulation following(SimulatedRun run) {
     return with(
         copy -> {
+          copy.followsCopy = copy.hasCopy() || run.historyUse().isPresent();
           copy.origin = run.asOrigin();
           copy.worlds = run.worlds().copy();
           copy.prelude.clear();
@@ -499,7 +508,7 @@ public final class Simulation {
 
   private <T> T started(WorkflowRun call, BiFunction<RunOrigin, Consumer<SimulatedRun>, T> work) {
     if (setup.simulator.isPresent()) {
-      try (var scripts = new ScriptWorkflows(setup.config, setup.runsScripts, setup.installed)) {
+      try (var scripts = new ScriptWorkflows(setup)) {
         return setup
             .simulator
             .get()

@@ -83,6 +83,8 @@ final class SimulationSetup {
   Optional<Cancel> cancel = Optional.empty();
   List<PluginInfo> installed = List.of();
   boolean runsScripts = true;
+  boolean storedScripts;
+  boolean followsCopy;
 
   boolean forced;
   boolean customParameters;
@@ -138,6 +140,8 @@ final class SimulationSetup {
     copy.cancel = cancel;
     copy.installed = installed;
     copy.runsScripts = runsScripts;
+    copy.storedScripts = storedScripts;
+    copy.followsCopy = followsCopy;
 
     copy.forced = forced;
     copy.customParameters = customParameters;
@@ -328,5 +332,10 @@ final class SimulationSetup {
           "a value that '%s' is to set reads '%s', which is no node"
               .formatted(rule.operations().text(), unknown.get()));
     }
+  }
+
+  /** Whether a real deployment, and so its code, is in the simulation. */
+  boolean hasCopy() {
+    return followsCopy || origin instanceof DeploymentSource.Copy || !copies.isEmpty();
   }
 }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Says whether changed workflow code would carry a deployment's recorded executions on. It runs no
@@ -57,9 +58,17 @@ public final class WorkflowReplay {
     return with(copy -> copy.changed = copy.changed.with(List.of(), List.of(workflow)));
   }
 
-  /** Changed Java workflows, and plugins that offer some. */
+  /**
+   * Changed Java workflows and plugins. Each jar takes the place of the present one that it shares
+   * a name with.
+   */
   public WorkflowReplay workflows(Extensions changed) {
-    return with(copy -> copy.changed = copy.changed.with(changed.plugins(), changed.workflows()));
+    return with(
+        copy -> {
+          copy.changed = copy.changed.with(changed.plugins(), changed.workflows());
+          copy.changedJars =
+              Stream.concat(copy.changedJars.stream(), changed.jars().stream()).toList();
+        });
   }
 
   /** The Java code that the engine has today. */
@@ -77,9 +86,12 @@ public final class WorkflowReplay {
     return with(copy -> copy.executionId = Optional.of(id));
   }
 
-  /** Runs no script that the history itself holds, as for an export from elsewhere. */
-  public WorkflowReplay withoutStoredScripts() {
-    return with(copy -> copy.storedScripts = false);
+  /**
+   * Also runs the Python code that the history or its store holds, on this machine and as this
+   * user.
+   */
+  public WorkflowReplay withStoredScripts() {
+    return with(copy -> copy.storedScripts = true);
   }
 
   /** As {@link Simulation#config}. */

@@ -106,4 +106,15 @@ class WorkflowReplayTest {
     assertThatThrownBy(WorkflowReplay.of(HISTORY).execution("none")::run)
         .hasMessageContaining("has no execution 'none'");
   }
+
+  @Test
+  void anExecutionThatTheChangedCodeDoesNotConcernIsRefused() {
+    WorkflowReplay replay =
+        WorkflowReplay.of(HISTORY)
+            .workflow(new InTurn())
+            .execution(HISTORY.executions().get(0).id());
+
+    assertThatThrownBy(replay::run)
+        .hasMessageContaining("ran 'install', which is not a workflow of this code");
+  }
 }

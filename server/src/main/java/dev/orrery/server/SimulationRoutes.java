@@ -30,8 +30,11 @@ record SimulationRoutes(DeploymentSimulations simulations) {
     if (runs.orElse(0) > MOST_RUNS) {
       throw ApiError.bad("'runs' may be at most " + MOST_RUNS);
     }
-    Simulation seeded = simulations.of(request.id()).seed(body.number("seed").orElse(0L));
-    Simulation simulation = body.isOn("random_faults") ? seeded.withRandomFaults() : seeded;
+    // The scripts run where executions run them, and for the same role.
+    Simulation seeded =
+        simulations.of(request.id()).withStoredScripts().seed(body.number("seed").orElse(0L));
+    Simulation checked = body.isOn("check_resources") ? seeded.checkingResources() : seeded;
+    Simulation simulation = body.isOn("random_faults") ? checked.withRandomFaults() : checked;
     boolean sweep = body.isOn("crash_sweep");
     return ApiResponse.json(
         200,

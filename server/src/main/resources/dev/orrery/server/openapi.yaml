@@ -790,6 +790,7 @@ components:
               seed: {type: integer}
               runs: {type: integer}
               random_faults: {type: boolean}
+              check_resources: {type: boolean}
               crash_sweep: {type: boolean}
     Upload:
       content:

@@ -2,9 +2,11 @@ package dev.orrery.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Extensions;
+import dev.orrery.api.Orrery;
 import dev.orrery.app.fixture.CliFixture;
 import dev.orrery.app.fixture.CommandResult;
 import dev.orrery.app.server.ServerFixture;
@@ -246,5 +248,56 @@ class ExtensionsTest {
     try (Extensions loaded = Extensions.load(classes, ConfigFactory.empty())) {
       assertThat(loaded.workflows()).extracting(Workflow::name).containsExactly("greet");
     }
+  }
+
+  @Test
+  @Tag("end-to-end")
+  void aReplayListsWhatANewJarWouldLeaveWithoutItsCode() throws Exception {
+    packAll();
+    cli.run("install", blueprint).succeeded();
+    cli.write("hold", "");
+    try (ServerFixture server = new ServerFixture(cli.data, settings())) {
+      cli.environment.put("ORRERY_TOKEN", server.tokenOf("ann", Role.ADMIN));
+      cli.runExactly(
+              List.of(
+                  "--server",
+                  server.address().toString(),
+                  "executions",
+                  "start",
+                  "greet",
+                  "-d",
+                  "shop",
+                  "--no-wait"))
+          .succeeded();
+    }
+    Files.createDirectory(folder.resolve("jars/new"));
+
+    for (Map.Entry<String, String> replaced :
+        Map.of("workflows.jar", "no workflow 'greet'", "plugins.jar", "no plugin 'greeter'")
+            .entrySet()) {
+      Path changed =
+          jar(
+              "new/" + replaced.getKey(),
+              Map.of(Workflow.class, "acme.Acme$Wave"),
+              "Greet",
+              "Wave");
+      assertThat(cli.run("audit", "replay", "shop", "--workflow-from", changed).exited(5).out())
+          .contains(replaced.getValue());
+    }
+  }
+
+  @Test
+  void anEngineThatCannotBeBuiltClosesItsJars() throws IOException {
+    jar(
+        "a.jar",
+        Map.of(PluginProvider.class, "acme.Acme$Closing"),
+        "Closing",
+        "Closing$1",
+        "Greeter",
+        "Greet");
+
+    assertThatThrownBy(Orrery.builder().config(ConfigFactory.parseString(settings()))::build)
+        .hasMessageContaining("needs a storage");
+    assertThat(folder.resolve("closed")).exists();
   }
 }

@@ -131,7 +131,7 @@ class ConsoleTest extends WithServer {
     browser.press("Start a workflow");
     browser.seesElement("select[name=workflow]");
     browser.press("Rehearse first");
-    browser.sees("in the rehearsal", "2 operations");
+    browser.sees("in the rehearsal", "2 operations", "history: 0 of 2");
     assertThat(client.list("executions", "workflow_id")).doesNotContain("install");
     browser.press("Start");
     browser.seesNode("db: starting");

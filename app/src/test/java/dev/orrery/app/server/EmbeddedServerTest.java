@@ -115,6 +115,8 @@ class EmbeddedServerTest {
         new StoredUsers(platform.engine.storage().documents(), InstantSource.system(), 10);
     assertThat(stored.roleOfExecutionsBy("team%2Foperator")).isEqualTo(Role.OPERATOR);
     Futures.await(stored.create("root", Role.ADMIN, "secret"));
+    // The platform may have an operator of that name.
+    assertThat(stored.roleOfExecutionsBy("root")).isEqualTo(Role.OPERATOR);
     TokenStore.Issued issued =
         stored
             .tokens()

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 
 /** Finds what would stop a schedule halfway, before any of it runs. */
 public record ScheduleCheck(
@@ -63,6 +64,13 @@ public record ScheduleCheck(
    * A plugin that this engine lacks, and that a schedule needs which was checked when it was made.
    */
   Optional<String> missingPlugin(String deploymentId, Layout layout, Schedule schedule) {
+    return firstPlugin(
+        contents, layout, schedule, (plan, plugin) -> lacksPlugin(deploymentId, plan, plugin));
+  }
+
+  /** The first of the plugins that a schedule uses which passes a test, given with its plan. */
+  public static Optional<String> firstPlugin(
+      ContentStore contents, Layout layout, Schedule schedule, BiPredicate<Plan, String> test) {
     Set<String> seen = new HashSet<>();
     for (Segment segment : schedule.segments()) {
       for (Step step : segment.steps()) {
@@ -75,7 +83,7 @@ public record ScheduleCheck(
               ResolvedOperation.of(under, segment.instanceId().orElseThrow(), operation)
                   .mapping()
                   .plugin();
-          if (seen.add(plugin) && lacksPlugin(deploymentId, under.plan(), plugin)) {
+          if (seen.add(plugin) && test.test(under.plan(), plugin)) {
             return Optional.of(plugin);
           }
         }

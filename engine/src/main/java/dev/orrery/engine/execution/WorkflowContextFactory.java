@@ -356,7 +356,7 @@ public record WorkflowContextFactory(
 
     @Override
     public Optional<PluginCode> codeOf(String plugin) {
-      return installed.codeOf(deploymentId(), layout().plan(), blueprint().files(), plugin);
+      return installed.codeOf(deploymentId(), planOf(blueprint()), blueprint().files(), plugin);
     }
 
     @Override

@@ -34,7 +34,10 @@ public record PluginWorkflowCommand(VirtualEnvironments environments)
       throws IOException, InterruptedException {
     WorkflowDefinition mapping = mappingIn(context);
     Value.Dict declaration =
-        context.layout().plan().plugins().getOrDefault(mapping.plugin(), Value.Dict.EMPTY);
+        context
+            .planOf(context.blueprint())
+            .plugins()
+            .getOrDefault(mapping.plugin(), Value.Dict.EMPTY);
 
     String interpreter =
         environments.of(codeFor(context), declaration, workspace, warnings).interpreter();

@@ -300,6 +300,11 @@ final class ScriptRun {
     CtxArguments words =
         Objects.requireNonNullElse(
             endCall, new CtxArguments(Value.Dict.EMPTY.with("error", Value.of(otherwise))));
+    Optional<String> missing = words.optionalText("missing");
+    if (onlyReplaying && missing.isPresent()) {
+      throw Refusal.unsupported(
+          "the script cannot run on this machine: " + guard.mask(missing.get()));
+    }
     Optional<String> error = words.optionalText("error").map(guard::mask);
     departure =
         history

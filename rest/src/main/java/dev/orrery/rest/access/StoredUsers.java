@@ -82,12 +82,15 @@ public final class StoredUsers implements UserStore {
   /**
    * What an execution may do in this user's name. A name with no account is a command's on this
    * machine, an embedder's, or a deleted user's, and only a store with no users trusts it fully.
+   * Where a platform has users, a name may be theirs whatever account has it, so none is an
+   * admin's.
    */
   public Role roleOfExecutionsBy(String name) {
-    return find(name)
-        .map(User::role)
-        .orElseGet(
-            () -> users.all().isEmpty() && outsiders.all().isEmpty() ? Role.ADMIN : Role.OPERATOR);
+    Role role =
+        find(name)
+            .map(User::role)
+            .orElseGet(() -> users.all().isEmpty() ? Role.ADMIN : Role.OPERATOR);
+    return role == Role.ADMIN && !outsiders.all().isEmpty() ? Role.OPERATOR : role;
   }
 
   /**

@@ -16,7 +16,18 @@ const DESTRUCTIVE = /^(uninstall|undeploy|reinstall|rollback|stop|restart|heal|u
  * @property {number} duration
  * @property {Attempt[]} attempts
  * @property {Attempt[]} critical_path
+ * @property {{bad_verdicts: string[], timed_by_history: number} | null} from_history
  */
+
+/** @param {Rehearsal} run */
+function sources({from_history: used, attempts}) {
+  return used && attempts.length > 0 ? html`
+    <p class="quiet">
+      Durations from this deployment’s history: ${used.timed_by_history} of ${attempts.length}.
+      ${used.timed_by_history < attempts.length ? 'The others are assumed.' : nothing}
+      ${used.bad_verdicts.length > 0 ? 'Checks answer as they last did.' : nothing}
+    </p>` : nothing;
+}
 
 /** @param {Rehearsal} run */
 function outcome(run) {
@@ -24,8 +35,9 @@ function outcome(run) {
     <section class="rehearsal" aria-label="Rehearsal">
       <h3>${badge(run.status === 'terminated' ? 'succeeded' : run.status)} in the rehearsal</h3>
       <p class="quiet">
-        ${count(run.attempts.length, 'operation')} in ${duration(run.duration * 1000)} of virtual time. Nothing was run or changed.
+        ${count(run.attempts.length, 'operation')} in ${duration(run.duration * 1000)} of virtual time. No operation ran, and nothing was stored.
       </p>
+      ${sources(run)}
       ${run.error ? problem(run.error) : nothing}
       ${run.attempts.length > 0 ? timeline(run) : nothing}
     </section>`;

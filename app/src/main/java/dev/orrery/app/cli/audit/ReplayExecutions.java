@@ -2,6 +2,7 @@ package dev.orrery.app.cli.audit;
 
 import dev.orrery.api.Extensions;
 import dev.orrery.app.cli.options.MainFileOption;
+import dev.orrery.app.cli.options.StoredScriptsOption;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
@@ -44,6 +45,7 @@ final class ReplayExecutions implements CliCommand {
   Optional<String> execution = Optional.empty();
 
   @Mixin MainFileOption mainFile;
+  @Mixin StoredScriptsOption storedScripts;
 
   @Override
   public void run(CliSession session) {
@@ -52,10 +54,11 @@ final class ReplayExecutions implements CliCommand {
             .config(session.settings())
             .extensions(session.extensions());
     WorkflowReplay known =
-        target.isExport()
-            ? all.withoutStoredScripts()
-            : all.installed(session.await(session.engine().plugins().list()));
-    WorkflowReplay replay = execution.map(known::execution).orElse(known);
+        target.isExport() ? all : all.installed(session.await(session.engine().plugins().list()));
+    boolean trusted =
+        target.isExport() ? storedScripts.isGiven() : storedScripts.allowsThoseOfStore(session);
+    WorkflowReplay allowed = trusted ? known.withStoredScripts() : known;
+    WorkflowReplay replay = execution.map(allowed::execution).orElse(allowed);
     if (source.isEmpty()) {
       show(session.compute(replay::run), session);
     } else if (isJava(source.get())) {

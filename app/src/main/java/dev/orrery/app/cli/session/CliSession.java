@@ -157,6 +157,11 @@ public final class CliSession implements AutoCloseable {
     return connector.connect(create).users().as(requester());
   }
 
+  /** Whether the store is neither a server's nor a database. */
+  public boolean isOnDataFolder() {
+    return location.server().isEmpty() && !location.isPostgres();
+  }
+
   public DeploymentSimulations simulations() {
     return new DeploymentSimulations(engine(), settings());
   }

@@ -52,7 +52,14 @@ final class EngineConnector {
     // A server has settings of its own.
     Extensions extensions = serving ? Extensions.load(config) : session.extensions();
     session.interrupts().hold();
-    return new LocalEngineHandle(location, config, extensions, serving);
+    try {
+      return new LocalEngineHandle(location, config, extensions, serving);
+    } catch (RuntimeException e) {
+      if (serving) {
+        extensions.close();
+      }
+      throw e;
+    }
   }
 
   synchronized EngineHandle connect(boolean create) {

@@ -5,6 +5,7 @@ import dev.orrery.app.cli.options.InputsOption;
 import dev.orrery.app.cli.options.MainFileOption;
 import dev.orrery.app.cli.options.ParametersOption;
 import dev.orrery.app.cli.options.RunOptions;
+import dev.orrery.app.cli.options.StoredScriptsOption;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
@@ -101,6 +102,7 @@ public final class SimulateCommand implements CliCommand {
   @Mixin InputsOption inputs;
   @Mixin ParametersOption parameters;
   @Mixin RunOptions options;
+  @Mixin StoredScriptsOption storedScripts;
 
   @Override
   public void run(CliSession session) {
@@ -132,7 +134,9 @@ public final class SimulateCommand implements CliCommand {
 
   private void simulate(CliSession session, Simulation plain) {
     Arguments given = parameters.assignments().read(session);
-    Simulation seeded = session.configure(plain).seed(seed);
+    Simulation allowed =
+        storedScripts.allowsThoseOfStore(session) ? plain.withStoredScripts() : plain;
+    Simulation seeded = session.configure(allowed).seed(seed);
     for (Map.Entry<String, Path> each : blueprints.entrySet()) {
       seeded = seeded.uploading(each.getKey(), each.getValue());
     }

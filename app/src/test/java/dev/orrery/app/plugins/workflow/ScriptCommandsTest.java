@@ -1,11 +1,15 @@
 package dev.orrery.app.plugins.workflow;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.api.audit.Audit;
 import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
 import dev.orrery.app.fixture.RequiredTools;
+import dev.orrery.testkit.Simulation;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,16 +39,33 @@ class ScriptCommandsTest {
         .contains("'flow' is a script");
     assertThat(runs).hasContent("x");
 
-    cli.run("simulate", "-d", "shop", "-w", "flow").succeeded();
+    boolean remote = cli.where().startsWith("--server");
+    if (remote) {
+      assertThat(cli.run("simulate", "-d", "shop", "-w", "flow").exited(1).err())
+          .contains("--run-stored-scripts");
+      assertThat(cli.run("audit", "replay", "shop").exited(5).out())
+          .contains("--run-stored-scripts");
+      assertThat(runs).hasContent("x");
+    }
+    // A data folder needs no option, so it gets one that changes nothing.
+    String allowed = remote ? "--run-stored-scripts" : "--json";
+    cli.run("simulate", "-d", "shop", "-w", "flow", allowed).succeeded();
     assertThat(runs).hasContent("xx");
     assertThat(cli.query("secrets", "list").findValuesAsText("key")).containsExactly("count-1");
 
-    assertThat(cli.query("audit", "replay", "shop").findValuesAsText("verdict"))
+    assertThat(
+            (remote
+                    ? cli.query("audit", "replay", "shop", allowed)
+                    : cli.query("audit", "replay", "shop"))
+                .findValuesAsText("verdict"))
         .containsExactly("carries_on", "carries_on");
     Path export = folder.resolve("shop.export");
     cli.run("audit", "export", "shop", export).succeeded();
-    assertThat(cli.run("audit", "replay", export).exited(5).out())
-        .contains("none is run from an export");
+    assertThat(cli.run("audit", "replay", export).exited(5).out()).contains("--run-stored-scripts");
+    Simulation copy = Simulation.rehearsing(Audit.ofExport(export));
+    for (Simulation each : List.of(copy, copy.following(copy.execute("stop")))) {
+      assertThatThrownBy(() -> each.execute("flow")).hasMessageContaining("withStoredScripts()");
+    }
     assertThat(runs).hasContent("xxx");
 
     cli.run("audit", "replay", export, "--workflow-from", blueprint.getParent()).succeeded();

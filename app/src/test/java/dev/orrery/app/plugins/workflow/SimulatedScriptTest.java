@@ -3,11 +3,14 @@ package dev.orrery.app.plugins.workflow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.orrery.api.Arguments;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
+import dev.orrery.app.fixture.CliFixture;
 import dev.orrery.app.fixture.OrreryProcess;
 import dev.orrery.app.fixture.RequiredTools;
 import dev.orrery.dsl.api.value.Value;
@@ -25,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
@@ -170,7 +174,8 @@ class SimulatedScriptTest {
         WorkflowReplay.of(of("op('drain'); op('dump')").after("install").execute("flow").audit());
     Path touched = folder.resolve("touched");
 
-    replay.requireAllCarryOn();
+    assertThatThrownBy(replay::requireAllCarryOn).hasMessageContaining("withStoredScripts()");
+    replay.withStoredScripts().requireAllCarryOn();
     replay
         .blueprint(
             FlowBlueprint.with(
@@ -203,5 +208,90 @@ class SimulatedScriptTest {
                 .reason()
                 .orElseThrow())
         .contains("no key");
+  }
+
+  private static Arguments giving(String name, String value) {
+    return Arguments.of(Value.Dict.EMPTY.with(name, Value.of(value)));
+  }
+
+  @Tag("end-to-end")
+  @Test
+  void aReplayKeepsTheScriptThatTheCallerChose() throws IOException {
+    Path blueprint = FlowBlueprint.with("op('drain')", folder);
+    Path other =
+        Files.copy(blueprint.resolveSibling("flow.py"), blueprint.resolveSibling("other.py"));
+    CliFixture.edit(other, "op('drain')", "op('dump')");
+    WorkflowReplay replay =
+        WorkflowReplay.of(
+                Simulation.of(blueprint)
+                    .using(simulator)
+                    .execute("flow", giving("script_path", "other.py"))
+                    .audit())
+            .blueprint(blueprint);
+
+    replay.requireAllCarryOn();
+    CliFixture.edit(other, "op('dump')", "op('check')");
+    assertThatThrownBy(replay::requireAllCarryOn).hasMessageContainingAll("departs", "admin.check");
+  }
+
+  @Tag("end-to-end")
+  @Test
+  void aScriptInTheRecordedParametersIsAStoredOne() throws IOException {
+    Path blueprint = FlowBlueprint.with("op('drain')", folder);
+    CliFixture.edit(
+        blueprint,
+        "flow.py, parameters: {",
+        "script.script_runner.tasks.execute_workflow, parameters: {script_source: {default: pass}, ");
+    Arguments script =
+        giving("script_source", Files.readString(blueprint.resolveSibling("flow.py")));
+    WorkflowReplay replay =
+        WorkflowReplay.of(Simulation.of(blueprint).using(simulator).execute("flow", script).audit())
+            .blueprint(blueprint);
+
+    assertThatThrownBy(replay::requireAllCarryOn)
+        .hasMessageContainingAll("no file of the blueprint", "withStoredScripts()");
+    replay.withStoredScripts().requireAllCarryOn();
+  }
+
+  @Tag("end-to-end")
+  @Test
+  void aLibraryThatThisMachineLacksIsNoDeparture() throws IOException {
+    WorkflowReplay replay =
+        WorkflowReplay.of(of("op('drain')").execute("flow").audit())
+            .blueprint(FlowBlueprint.with("import only_on_the_server; op('drain')", folder));
+
+    assertThatThrownBy(replay::requireAllCarryOn)
+        .hasMessageContainingAll("cannot be judged", "only_on_the_server");
+  }
+
+  @Tag("end-to-end")
+  @Test
+  void aReplayTakesAPluginsDeclarationFromTheChangedBlueprint() throws IOException {
+    Path blueprint = FlowBlueprint.with("def flow(**given): op('drain')", folder);
+    String code = Files.readString(blueprint.resolveSibling("flow.py"));
+    for (String operation : List.of("drain", "check")) {
+      Path plugin = Files.createDirectories(blueprint.resolveSibling("plugins/" + operation));
+      Files.writeString(plugin.resolve("tasks.py"), code.replace("'drain'", "'" + operation + "'"));
+    }
+    CliFixture.edit(blueprint, "flow.py", "own.tasks.flow");
+    CliFixture.edit(
+        blueprint,
+        "workflows:",
+        "plugins: {own: {executor: central_deployment_agent, source: drain}}\nworkflows:");
+    Config settings =
+        ConfigFactory.parseMap(
+            Map.of("orrery.python.environments", folder.resolve("environments").toString()));
+    WorkflowReplay replay =
+        WorkflowReplay.of(Simulation.of(blueprint).config(settings).execute("flow").audit())
+            .config(settings)
+            .blueprint(blueprint);
+    replay.requireAllCarryOn();
+
+    CliFixture.edit(blueprint, "source: drain", "source: check");
+    assertThatThrownBy(replay::requireAllCarryOn).hasMessageContainingAll("departs", "admin.check");
+
+    CliFixture.edit(
+        blueprint, "source: check", "source: drain, install_arguments: '--no-index -r absent.txt'");
+    assertThatThrownBy(replay::requireAllCarryOn).hasMessageContaining("absent.txt");
   }
 }

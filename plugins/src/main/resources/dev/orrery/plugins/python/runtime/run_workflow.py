@@ -40,6 +40,15 @@ def chain(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__ or error.__context__
 
 
+def lacks_library(error: BaseException) -> bool:
+    """Whether it is of a module that another machine may have."""
+    return (
+        isinstance(error, ModuleNotFoundError)
+        and error.name not in _script.PYTHON_2_MODULES
+        and (error.name or "").partition(".")[0] not in _script.OWN_PACKAGES
+    )
+
+
 def report(error: Exception) -> None:
     message = str(error) or type(error).__name__
     if not isinstance(error, NonRecoverableError):
@@ -59,6 +68,7 @@ def report(error: Exception) -> None:
         failure=failure.number if failure else None,
         unchanged=failure is error,
         refused_after=refused_after,
+        missing=next(map(str, filter(lacks_library, chain(error))), None),
     )
 
 
