@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 public final class Script {
   /** Decides an attempt as a plugin would. */
   public interface Action {
-    /** May read and write runtime properties. It must not block, or keep state between calls. */
+    /** May read and write runtime properties. It must not block, or touch the world. */
     Outcome run(Invocation invocation) throws Exception;
   }
 
@@ -67,6 +67,14 @@ public final class Script {
     }
   }
 
+  /** Code with no fake world, which may keep state where no copy of a run can follow it. */
+  private record AnyCode(Action action) implements WorldAction<Worlds> {
+    @Override
+    public Outcome run(Worlds worlds, Invocation invocation) throws Exception {
+      return action.run(invocation);
+    }
+  }
+
   static final String FAILURE = "a scripted failure";
 
   private final List<Part> parts;
@@ -100,11 +108,11 @@ public final class Script {
   }
 
   public static Script answering(Outcome outcome) {
-    return doing(invocation -> outcome);
+    return acting((worlds, invocation) -> outcome);
   }
 
   public static Script doing(Action action) {
-    return acting((worlds, invocation) -> action.run(invocation));
+    return acting(new AnyCode(action));
   }
 
   /** Acts on a fake world. A sweep then also crashes the engine between that and the outcome. */
@@ -179,6 +187,12 @@ public final class Script {
 
   private List<Part> completed() {
     return parts.get(parts.size() - 1).times().isPresent() ? thenSucceed().parts : parts;
+  }
+
+  boolean mayKeepState() {
+    return parts.stream()
+        .flatMap(part -> part.action().stream())
+        .anyMatch(AnyCode.class::isInstance);
   }
 
   Stream<Duration> durations() {

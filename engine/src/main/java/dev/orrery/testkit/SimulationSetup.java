@@ -223,7 +223,8 @@ final class SimulationSetup {
   /** Whether a run may leave something that a copy of its store and its worlds would lack. */
   boolean hasStateOutside() {
     return plugins.values().stream().anyMatch(plugin -> !plugin.staysInTheEngine())
-        || workflows.stream().anyMatch(workflow -> !workflow.isPure());
+        || workflows.stream().anyMatch(workflow -> !workflow.isPure())
+        || rules.stream().anyMatch(rule -> rule.script().mayKeepState());
   }
 
   /** What has a real plugin of this name run an attempt. */
