@@ -23,7 +23,10 @@ public final class EventLoop implements Executor, InstantSource {
 
   private record Due(Instant at, long order) {}
 
+  private record Named(String name, Runnable task) {}
+
   private final List<Runnable> tasks = new ArrayList<>();
+  private final List<Named> unordered = new ArrayList<>();
   private final NavigableMap<Due, Runnable> timers =
       new TreeMap<>(Comparator.comparing(Due::at).thenComparingLong(Due::order));
   private SplittableRandom random = new SplittableRandom(0);
@@ -53,7 +56,21 @@ public final class EventLoop implements Executor, InstantSource {
 
   @Override
   public void execute(Runnable task) {
+    putInOrder();
     tasks.add(task);
+  }
+
+  /** Queues one of several tasks that come in a row, in an order that no seed decides. */
+  void executeByName(String name, Runnable task) {
+    unordered.add(new Named(name, task));
+  }
+
+  private void putInOrder() {
+    if (!unordered.isEmpty()) {
+      unordered.sort(Comparator.comparing(Named::name));
+      unordered.forEach(each -> tasks.add(each.task()));
+      unordered.clear();
+    }
   }
 
   /** Queues a task after a delay. Running the result cancels that. */
@@ -92,6 +109,7 @@ public final class EventLoop implements Executor, InstantSource {
   }
 
   private boolean runOne() {
+    putInOrder();
     if (tasks.isEmpty()) {
       return false;
     }

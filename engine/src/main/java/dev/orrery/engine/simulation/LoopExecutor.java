@@ -5,9 +5,12 @@ import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import org.apache.pekko.actor.ActorCell;
 import org.apache.pekko.dispatch.DispatcherPrerequisites;
 import org.apache.pekko.dispatch.ExecutorServiceConfigurator;
 import org.apache.pekko.dispatch.ExecutorServiceFactory;
+import org.apache.pekko.dispatch.Mailbox;
+import org.jspecify.annotations.Nullable;
 
 /** Gives Pekko's dispatchers the {@link EventLoop} in place of threads. */
 public final class LoopExecutor extends ExecutorServiceConfigurator {
@@ -28,7 +31,14 @@ public final class LoopExecutor extends ExecutorServiceConfigurator {
   private final class Service extends AbstractExecutorService {
     @Override
     public void execute(Runnable task) {
-      loop.execute(task);
+      // An actor that stops tells the children that it watches in the order of their random ids.
+      if (task instanceof Mailbox mailbox
+          && mailbox.hasSystemMessages()
+          && isAnonymous(mailbox.actor())) {
+        loop.executeByName(mailbox.actor().self().path().name(), task);
+      } else {
+        loop.execute(task);
+      }
     }
 
     @Override
@@ -53,5 +63,10 @@ public final class LoopExecutor extends ExecutorServiceConfigurator {
     public boolean awaitTermination(long timeout, TimeUnit unit) {
       return true;
     }
+  }
+
+  /** Its name is then the same in every run of a seed. */
+  private static boolean isAnonymous(@Nullable ActorCell actor) {
+    return actor != null && actor.self().path().name().startsWith("$");
   }
 }
